@@ -1,0 +1,38 @@
+# One library per folder. A folder includes only folders that come before it here; tools/check_layers.py checks that.
+function(earmark_layer folder)
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES;LIBRARIES")
+  file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")
+  list(FILTER sources EXCLUDE REGEX "neural/embedded.cpp$")
+  list(TRANSFORM layer_USES PREPEND earmark_)
+  add_library(earmark_${folder} STATIC ${sources})
+  target_include_directories(earmark_${folder} PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+  target_link_libraries(earmark_${folder} PUBLIC ${layer_USES} ${layer_LIBRARIES})
+endfunction()
+
+earmark_layer(base LIBRARIES fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto PkgConfig::utf8proc Threads::Threads)
+earmark_layer(math USES base LIBRARIES PkgConfig::highway Eigen3::Eigen ${DNNL_LIBRARY} ${OpenMP_CXX_LIBRARIES})
+earmark_layer(data USES math)
+earmark_layer(audio USES data LIBRARIES PkgConfig::ffmpeg)
+earmark_layer(features USES audio)
+earmark_layer(neural USES features LIBRARIES PkgConfig::zip)
+earmark_layer(recognizers USES weights)
+
+# Kernels keep vectors in arrays, which SVE's and RVV's sizeless vectors forbid. AVX3_DL and its heirs add nothing here.
+target_compile_definitions(earmark_math PRIVATE
+  "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV|HWY_SSSE3|(HWY_AVX3-1))")
+
+# Apart from earmark_neural, because the tool that packs these weights links that.
+add_library(earmark_weights STATIC neural/embedded.cpp)
+target_link_libraries(earmark_weights PUBLIC earmark_neural)
+target_compile_definitions(earmark_weights PRIVATE
+  EARMARK_GE2E_WEIGHTS="${GE2E_WEIGHTS}" EARMARK_SILERO_WEIGHTS="${SILERO_WEIGHTS}")
+add_dependencies(earmark_weights ge2e_weights)
+
+set(shipped "${PROJECT_SOURCE_DIR}/models")
+target_compile_definitions(earmark_recognizers PRIVATE EARMARK_SHIPPED_MODELS="${shipped}")
+foreach(method campplus builtin)
+  # The hash changes the command line, which is all that a compiler cache would notice.
+  file(SHA256 "${shipped}/${method}.earmark" hash)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${shipped}/${method}.earmark")
+  set_source_files_properties(recognizers/${method}.cpp PROPERTIES COMPILE_OPTIONS "-frandom-seed=${hash}")
+endforeach()

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "audio/sound.h"
+#include "data/sample.h"
+
+namespace earmark {
+
+// Reads any ordinary audio or video file, or a pipe, block by block.
+class Decoder {
+ public:
+  static constexpr int kLowestRate = 4000;
+  static constexpr int kHighestRate = 768000;
+  static constexpr int kMostChannels = 32;
+
+  // About eight seconds. Blocks do not depend on how the file was packetized, so neither does any result.
+  static constexpr size_t kBlock = size_t{1} << 17;
+
+  explicit Decoder(const Path& path, Span span = {});
+  ~Decoder();
+  Decoder(const Decoder&) = delete;
+  Decoder& operator=(const Decoder&) = delete;
+
+  const std::string& name() const;
+  size_t channels() const;
+
+  // `kBlock` samples of each channel, or fewer in the last block. False when none are left.
+  bool read(std::vector<Sound>& block);
+
+ private:
+  class Stream;
+  std::unique_ptr<Stream> stream_;
+};
+
+// All of a file's first channel. For what is known to be short.
+Sound read_sound(const Path& path);
+
+}  // namespace earmark

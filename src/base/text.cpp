@@ -1,0 +1,87 @@
+#include "base/text.h"
+
+#include <fast_float/fast_float.h>
+#include <fmt/core.h>
+#include <utf8proc.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "base/handle.h"
+
+namespace earmark {
+namespace {
+
+bool is_ascii(std::string_view text) {
+  unsigned char bits = 0;
+  for (const char c : text) bits |= static_cast<unsigned char>(c);
+  return bits < 0x80;
+}
+
+std::optional<std::string> mapped(std::string_view text, int options) {
+  utf8proc_uint8_t* result = nullptr;
+  const auto length = utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &result,
+                                   static_cast<utf8proc_option_t>(options | UTF8PROC_STABLE | UTF8PROC_COMPOSE));
+  const Handle<utf8proc_uint8_t, std::free> owner(result);
+  if (length < 0) return std::nullopt;
+  return std::string(result, result + length);
+}
+
+}  // namespace
+
+std::string_view trimmed(std::string_view text) {
+  const auto plain = [](char c) { return c > ' ' && c < '\x7f'; };
+  for (size_t before = 0; before != text.size() && !text.empty() && !(plain(text.front()) && plain(text.back()));) {
+    before = text.size();
+    for (const std::string_view space : {" ", "\t", "\r", "\n", "\u00a0", "\u200b", "\u202f", "\u3000", "\ufeff"}) {
+      if (text.starts_with(space)) text.remove_prefix(space.size());
+      if (text.ends_with(space)) text.remove_suffix(space.size());
+    }
+  }
+  return text;
+}
+
+std::string ascii_lower(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return lower;
+}
+
+bool is_utf8(std::string_view text) { return is_ascii(text) || mapped(text, 0); }
+
+std::string composed(std::string_view text) {
+  return is_ascii(text) ? std::string(text) : mapped(text, 0).value_or(std::string(text));
+}
+
+std::string case_folded(std::string_view text) { return mapped(text, UTF8PROC_CASEFOLD).value_or(std::string(text)); }
+
+std::string printable(std::string_view text) {
+  std::string safe;
+  for (const unsigned char c : text) {
+    // In UTF-8, the second set of control characters is 0xc2 followed by 0x80 to 0x9f.
+    const bool second_set = c >= 0x80 && c < 0xa0 && safe.ends_with('\xc2');
+    if (second_set) safe.pop_back();
+    safe += c < ' ' || c == 0x7f || second_set ? fmt::format("\\x{:02x}", c) : std::string(1, static_cast<char>(c));
+  }
+  return safe;
+}
+
+std::optional<double> parse_number(std::string_view text) {
+  constexpr std::string_view kMinusSign = "\u2212";
+  const bool negated = text.starts_with(kMinusSign);
+  text.remove_prefix(negated ? kMinusSign.size() : text.starts_with('+') ? 1 : 0);
+  const char* end = text.data() + text.size();
+  for (const char point : {'.', ','}) {
+    double value = 0;
+    const auto result =
+        fast_float::from_chars_advanced(text.data(), end, value, fast_float::parse_options(fast_float::general, point));
+    if (result.ec == std::errc() && result.ptr == end) return negated ? -value : value;
+  }
+  return std::nullopt;
+}
+
+std::string count_of(size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+}  // namespace earmark

@@ -1,0 +1,131 @@
+#include "data/manifest.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+#include <unordered_map>
+#include <utility>
+
+#include "base/text.h"
+#include "data/listing.h"
+#include "data/table.h"
+
+namespace earmark {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The values allowed for each column.
+using Filter = std::map<std::string, std::set<std::string>>;
+
+Filter parse_filter(const std::vector<std::string>& where) {
+  Filter filter;
+  for (const std::string_view condition : where) {
+    const size_t equals = condition.find('=');
+    if (equals == std::string_view::npos) throw InputError("--where {}: write it as COLUMN=VALUE", condition);
+    filter[column_key(condition.substr(0, equals))].insert(case_folded(trimmed(condition.substr(equals + 1))));
+  }
+  return filter;
+}
+
+template <typename CellOf>
+bool passes(const Filter& filter, CellOf cell_of) {
+  return std::ranges::all_of(filter, [&](const auto& entry) { return entry.second.contains(case_folded(cell_of(entry.first))); });
+}
+
+Path locate(const Path& folder, std::string spelled) {
+  // A table written on Windows.
+  if (std::error_code ignored; spelled.find('\\') != std::string::npos && !fs::exists(folder / spelled, ignored)) {
+    std::ranges::replace(spelled, '\\', '/');
+  }
+  return folder / spelled;
+}
+
+std::vector<Sample> read_table(const Path& path, const Filter& filter) {
+  TableReader table(path, {"path", "speaker", "session", "date", "age", "sex", "channel", "start", "end", "text"});
+  const size_t path_column = table.require("path");
+  const auto speaker = table.find("speaker");
+  const auto session = table.find("session");
+  const auto date = table.find("date");
+  const auto age = table.find("age");
+  const auto channel = table.find("channel");
+  const auto start = table.find("start");
+  const auto end = table.find("end");
+  const Path folder = path.has_parent_path() ? path.parent_path() : ".";
+
+  std::vector<Sample> samples;
+  while (table.next()) {
+    if (!passes(filter, [&](const std::string& column) { return table[table.require(column)]; })) continue;
+    const std::string spelled(table[path_column]);
+    if (spelled.empty()) table.fail("the path is empty");
+    const auto track = table.number(channel);
+    if (track && !(*track >= 1 && *track <= 1000 && *track == std::floor(*track))) {
+      table.fail("the channel is '{}', and channels are numbered from 1", table[channel]);
+    }
+    samples.push_back({.id = spelled,
+                       .path = locate(folder, spelled),
+                       .channel = static_cast<int>(track.value_or(0)),
+                       .span = read_span(table, start, end),
+                       .speaker = composed(table[speaker]),
+                       .session = composed(table[session]),
+                       .date = std::string(table[date]),
+                       .age = std::string(table[age])});
+  }
+  return samples;
+}
+
+std::vector<Sample> read_folder(const Path& path, const Filter& filter) {
+  std::vector<Sample> samples = fs::exists(path / "wav.scp") ? list_kaldi_directory(path) : list_speaker_folders(path);
+  std::erase_if(samples, [&](const Sample& sample) {
+    return !passes(filter, [&](const std::string& column) -> const std::string& {
+      if (column == "path") return sample.id;
+      if (column == "speaker") return sample.speaker;
+      if (column == "session") return sample.session;
+      throw InputError("{}: a folder has no column '{}', only path, speaker and session", path.string(), column);
+    });
+  });
+  return samples;
+}
+
+// Rows that take different parts of one file need ids of their own.
+void tell_parts_apart(std::vector<Sample>& samples) {
+  std::unordered_map<std::string, const Sample*> first;
+  std::set<std::string> divided;
+  for (const Sample& sample : samples) {
+    const Sample* other = first.try_emplace(sample.id, &sample).first->second;
+    if (other->channel != sample.channel || other->span != sample.span) divided.insert(sample.id);
+  }
+  for (Sample& sample : samples) {
+    if (!divided.contains(sample.id)) continue;
+    if (sample.session.empty()) sample.session = sample.id;
+    if (sample.channel != 0) sample.id += fmt::format("#{}", sample.channel);
+    if (sample.span != Span()) sample.id += fmt::format("@{}-{}", sample.span.start, sample.span.end);
+  }
+}
+
+void refuse_names_alike(const std::vector<Sample>& samples, const Path& path) {
+  std::unordered_map<std::string, std::string_view> spellings;
+  for (const Sample& sample : samples) {
+    const std::string_view first = spellings.try_emplace(case_folded(sample.speaker), sample.speaker).first->second;
+    if (first != sample.speaker) {
+      throw InputError("{}: speakers '{}' and '{}' differ only in letter case; spell them the same, or plainly apart",
+                       path.string(), first, sample.speaker);
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Sample> read_manifest(const Path& path, const std::vector<std::string>& where) {
+  const Filter filter = parse_filter(where);
+  std::vector<Sample> samples = fs::is_directory(path) ? read_folder(path, filter) : read_table(path, filter);
+  if (samples.empty()) {
+    throw InputError("{}: it lists no recordings{}", path.string(), where.empty() ? "" : " that meet --where");
+  }
+  tell_parts_apart(samples);
+  refuse_names_alike(samples, path);
+  return samples;
+}
+
+}  // namespace earmark

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "data/sample.h"
+
+namespace earmark {
+
+// Reads a table, a folder with one subfolder per speaker, or a Kaldi data directory. Never empty.
+// Each of `where` is COLUMN=VALUE. A sample has to meet one of the values given for each column.
+std::vector<Sample> read_manifest(const Path& path, const std::vector<std::string>& where = {});
+
+}  // namespace earmark

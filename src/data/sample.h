@@ -1,0 +1,30 @@
+#pragma once
+
+#include <limits>
+#include <string>
+
+#include "base/files.h"
+
+namespace earmark {
+
+// A part of a recording, in seconds.
+struct Span {
+  double start = 0;
+  double end = std::numeric_limits<double>::infinity();
+
+  bool operator==(const Span&) const = default;
+};
+
+// Where one person's speech is, and what is known about it. Empty strings are unknown.
+struct Sample {
+  std::string id;  // the path as the user spelled it, or Kaldi's utterance id
+  Path path;
+  int channel = 0;  // from 1; 0 leaves the choice to Earmark
+  Span span{};
+  std::string speaker{};
+  std::string session{};
+  std::string date{};  // as written
+  std::string age{};
+};
+
+}  // namespace earmark

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+
+#include "audio/sound.h"
+#include "recognizers/embedder.h"
+#include "recognizers/evidence.h"
+#include "recognizers/speech_gate.h"
+
+namespace earmark {
+
+struct Listening {
+  bool whole = false;       // use all the audio, with no speech detection
+  double keep_seconds = 0;  // of the speech itself, from its start
+};
+
+struct Voice {
+  int channel = 0;  // from 1; 0 when the recording has only this voice
+  Evidence evidence;
+  Sound speech;
+};
+
+// Turns one channel into evidence, block by block and in flat memory. A copy carries on from the same point.
+//
+// The networks take means over all that they are given. Up to a minute of speech goes through in one piece; beyond
+// that, the result is the mean of pieces of half a minute, weighted by length.
+class Extractor {
+ public:
+  Extractor(const Embedder& embedder, Listening listening);
+
+  // All blocks but the last are a multiple of 512 samples.
+  void feed(SoundView block);
+  Voice finish();
+
+ private:
+  void embed_piece(size_t samples);
+
+  const Embedder* embedder_;
+  size_t samples_to_keep_;
+  std::optional<SpeechGate> gate_;
+  Sound waiting_;
+  Voice voice_;
+};
+
+// The same for sound that is already in memory.
+Evidence extract(const Embedder& embedder, SoundView sound, Listening listening = {});
+
+}  // namespace earmark

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "audio/sound.h"
+#include "neural/silero.h"
+
+namespace earmark {
+
+// Passes on the speech in a stream, with a little of the pause on either side.
+class SpeechGate {
+ public:
+  SpeechGate();
+
+  // Appends to `speech`. All blocks but the last are a whole number of Silero's chunks.
+  void feed(SoundView block, Sound& speech);
+
+  // Without the margins.
+  double seconds_found() const { return seconds_of(chunks_found_ * Silero::kChunk); }
+
+ private:
+  void take(SoundView chunk, float probability, Sound& speech);
+
+  Silero::State state_;
+  double loudest_db_ = -200;
+  // A run of likely speech is held back until it is sure, so that a note of music does not count.
+  Sound held_;
+  size_t run_ = 0;
+  bool sure_ = false;
+  size_t margin_left_ = 0;
+  size_t chunks_found_ = 0;
+};
+
+}  // namespace earmark

@@ -1,0 +1,105 @@
+#include "recognizers/voices.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "audio/channels.h"
+#include "audio/decoder.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "math/matrix.h"
+
+namespace earmark {
+namespace {
+
+void check_channel(const Decoder& decoder, int channel) {
+  if (std::cmp_greater(channel, decoder.channels())) {
+    throw InputError("{}: there is no channel {}; it has {}", decoder.name(), channel, count_of(decoder.channels(), "channel"));
+  }
+}
+
+void join(Voice& voice, Voice other) {
+  if (other.evidence.conditions.snr_db > voice.evidence.conditions.snr_db) {
+    voice.evidence = std::move(other.evidence);
+    voice.speech = std::move(other.speech);
+  }
+}
+
+// Drops the channels with no speech, and keeps the clearest of those that heard the same voice.
+std::vector<Voice> distinct_voices(std::vector<Extractor>& extractors, const std::vector<Envelope>& envelopes) {
+  std::vector<Voice> voices;
+  Voice nothing;
+  for (size_t c = 0; c < extractors.size(); ++c) {
+    Voice voice = extractors[c].finish();
+    voice.channel = static_cast<int>(c) + 1;
+    if (!voice.evidence.usable()) {
+      if (voice.evidence.conditions.seconds >= nothing.evidence.conditions.seconds) nothing = std::move(voice);
+      continue;
+    }
+    const auto same = std::ranges::find_if(voices, [&](const Voice& earlier) {
+      return envelopes[c].follows(envelopes[static_cast<size_t>(earlier.channel) - 1]);
+    });
+    if (same == voices.end()) {
+      voices.push_back(std::move(voice));
+    } else {
+      join(*same, std::move(voice));
+    }
+  }
+  if (voices.empty()) voices.push_back(std::move(nothing));
+  if (voices.size() == 1) voices.front().channel = 0;
+  return voices;
+}
+
+}  // namespace
+
+std::vector<Voice> hear_voices(const Embedder& embedder, const Sample& sample, Listening listening) {
+  Decoder decoder(sample.path, sample.span);
+  check_channel(decoder, sample.channel);
+  const bool one_track = sample.channel > 0 || decoder.channels() == 1;
+  std::vector<Extractor> extractors = {Extractor(embedder, listening)};
+  std::vector<Envelope> envelopes(decoder.channels());
+  for (std::vector<Sound> block; decoder.read(block);) {
+    if (one_track) {
+      extractors.front().feed(block[static_cast<size_t>(std::max(1, sample.channel)) - 1]);
+      continue;
+    }
+    for (size_t c = 0; c < block.size(); ++c) envelopes[c].feed(block[c]);
+    // While the channels agree, one extractor serves them all. When they first differ, each gets a copy of it.
+    if (const auto mix = extractors.size() == 1 ? mix_if_same(block) : std::nullopt) {
+      extractors.front().feed(*mix);
+      continue;
+    }
+    extractors.resize(block.size(), extractors.front());
+    for (size_t c = 0; c < block.size(); ++c) extractors[c].feed(block[c]);
+  }
+  std::vector<Voice> voices = distinct_voices(extractors, envelopes);
+  if (sample.channel > 0) voices.front().channel = sample.channel;
+  return voices;
+}
+
+Voice hear_voice(const Embedder& embedder, const Sample& sample, Listening listening) {
+  std::vector<Voice> voices = hear_voices(embedder, sample, listening);
+  if (voices.size() > 1) {
+    std::vector<int> channels(voices.size());
+    std::ranges::transform(voices, channels.begin(), &Voice::channel);
+    throw InputError("{}: channels {} carry different speech; choose one with --channel, or a manifest's channel column",
+                     sample.id, fmt::join(channels, " and "));
+  }
+  return std::move(voices.front());
+}
+
+Sound read_voice(const Sample& sample, double seconds) {
+  Decoder decoder(sample.path, {sample.span.start, std::min(sample.span.end, sample.span.start + seconds)});
+  check_channel(decoder, sample.channel);
+  std::vector<Sound> channels(decoder.channels());
+  for (std::vector<Sound> block; decoder.read(block);) {
+    for (size_t c = 0; c < block.size(); ++c) channels[c].insert(channels[c].end(), block[c].begin(), block[c].end());
+  }
+  if (sample.channel > 0) return channels[static_cast<size_t>(sample.channel) - 1];
+  return std::ranges::max(channels, {}, level_db);
+}
+
+}  // namespace earmark

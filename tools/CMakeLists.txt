@@ -1,0 +1,2 @@
+add_executable(pack_weights pack_weights.cpp)
+target_link_libraries(pack_weights PRIVATE earmark_neural)
