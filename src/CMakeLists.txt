@@ -15,7 +15,10 @@ earmark_layer(data USES math)
 earmark_layer(audio USES data LIBRARIES PkgConfig::ffmpeg)
 earmark_layer(features USES audio)
 earmark_layer(neural USES features LIBRARIES PkgConfig::zip)
-earmark_layer(recognizers USES weights)
+earmark_layer(scoring USES data)
+earmark_layer(audit USES scoring)
+earmark_layer(store USES audio LIBRARIES SQLite::SQLite3)
+earmark_layer(recognizers USES weights scoring LIBRARIES PkgConfig::curl)
 
 # Kernels keep vectors in arrays, which SVE's and RVV's sizeless vectors forbid. AVX3_DL and its heirs add nothing here.
 target_compile_definitions(earmark_math PRIVATE

@@ -141,7 +141,7 @@ Survey survey(SoundView speech) {
   Survey result;
   for (const double fraction : {0.25, 0.5, 0.75}) result.voice_shape.push_back(quantile(pitches, fraction));
   append_variation(energies, frames, result.voice_shape);
-  const double bandwidth = measure_bandwidth(mean_spectrum);
+  const double bandwidth = measure_bandwidth(spectra, mean_spectrum);
   result.conditions = {.seconds = static_cast<float>(seconds_of(speech.size())),
                        .bandwidth_hz = static_cast<float>(bandwidth),
                        .bass_db = static_cast<float>(measure_bass(mean_spectrum)),

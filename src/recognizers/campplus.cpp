@@ -23,10 +23,10 @@ class CampplusEmbedder : public Embedder {
   std::vector<float> embed(SoundView speech, const Conditions& conditions) const override {
     // Quieter than this, the front end's fixed floor starts to swallow the speech.
     constexpr double kQuietestDb = -40;
-    constexpr double kNarrowHz = 6200;
+    constexpr double kWidestTelephoneHz = 4400;
     const Sound sound = raised_to(speech, kQuietestDb);
     Matrix features = filterbank_(sound);
-    if (conditions.bandwidth_hz < kNarrowHz) cover_empty_bands(features, level_db(sound), conditions.bandwidth_hz);
+    if (conditions.bandwidth_hz <= kWidestTelephoneHz) cover_empty_bands(features, level_db(sound));
     const std::vector<float> means = column_means(features);
     for (size_t frame = 0; frame < features.rows(); ++frame) add_scaled(features.row(frame), means, -1);
     return network_(features);
@@ -35,7 +35,8 @@ class CampplusEmbedder : public Embedder {
  private:
   // Taking out each band's mean makes an empty band as loud as any other, and it holds only what resampling and
   // rounding left there. One faint, fixed noise in its place makes every route to 16 kHz give the same embedding.
-  void cover_empty_bands(Matrix& features, double speech_db, double bandwidth_hz) const {
+  void cover_empty_bands(Matrix& features, double speech_db) const {
+    constexpr double kTopHz = 4200;
     constexpr double kNoiseBelowSpeechDb = 45;
     static const Matrix noise = [&] {
       Random random(1);
@@ -47,9 +48,8 @@ class CampplusEmbedder : public Embedder {
     }();
     const auto gain = static_cast<float>(amplitude_of_db(2 * (speech_db - kNoiseBelowSpeechDb)));
     const SpectrumPlan& plan = filterbank_.plan();
-    const double top_hz = bandwidth_hz <= 4400 ? 4200 : bandwidth_hz;
     for (size_t band = 0; band < features.columns(); ++band) {
-      const bool empty = center_hz(plan.bands[band], plan.fft_size) > top_hz;
+      const bool empty = center_hz(plan.bands[band], plan.fft_size) > kTopHz;
       for (size_t frame = 0; frame < features.rows(); ++frame) {
         float& value = features.row(frame)[band];
         value = std::log((empty ? 0 : std::exp(value)) + gain * noise.row(frame % noise.rows())[band]);

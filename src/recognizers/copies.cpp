@@ -1,7 +1,7 @@
 #include "recognizers/copies.h"
 
 #include <algorithm>
-#include <cmath>
+#include <initializer_list>
 
 #include "audio/augment.h"
 #include "base/random.h"
@@ -22,28 +22,26 @@ Sound add_any_noise(SoundView sound, double least_db, double most_db, Random& ra
   return with_noise(sound, snr_db, random.below(1U << 30), color);
 }
 
-// Lines differ most in how steeply they cut the bass, and scores follow that closely.
-Line any_telephone(Random& random) {
-  constexpr std::array kOrders = {2, 2, 4, 4, 6, 10, 16, 40};
-  Line line{.low_hz = random.uniform(260, 330), .high_hz = random.uniform(3300, 3600)};
-  line.filter_order = kOrders[random.below(kOrders.size())];
-  // Much 8 kHz audio was only resampled.
-  if (random.below(6) == 0) line = {.low_hz = 0, .high_hz = 3900, .mu_law = random.below(2) == 0};
-  return line;
+Line telephone(std::initializer_list<int> filter_orders, Random& random) {
+  const int order = std::data(filter_orders)[random.below(filter_orders.size())];
+  return {.low_hz = random.uniform(270, 320), .high_hz = random.uniform(3300, 3600), .filter_order = order};
 }
 
 Sound mix_of_faults(SoundView original, Random& random) {
   Sound sound = cut(original, 8, random);
   if (random.below(2) == 0) sound = add_any_noise(sound, 5, 30, random);
-  switch (random.below(6)) {
+  switch (random.below(7)) {
     case 0:
       return through_line(sound, {.low_hz = 0, .high_hz = 5400, .rate = 11025, .mu_law = false});
     case 1:  // a small microphone or loudspeaker
       return through_line(sound, {.low_hz = random.uniform(150, 400), .high_hz = 7500, .rate = 16000, .mu_law = false});
     case 2:
       return sound;
+    case 3:
+    case 4:  // much 8 kHz audio was only resampled
+      return through_line(sound, {.low_hz = 0, .high_hz = 3900, .mu_law = random.below(2) == 0});
     default:
-      return through_line(sound, any_telephone(random));
+      return through_line(sound, telephone({2, 4, 6, 16}, random));
   }
 }
 
@@ -57,9 +55,12 @@ Copies hear_copies(const Embedder& embedder, const Sample& sample, Listening lis
   copy(Copy::original) = hear_voice(embedder, sample, listening).evidence;
   if (sound.empty()) return copies;
   Random random(seed);
-  copy(Copy::brief) = extract(embedder, cut(sound, 3.2, random), listening);
-  copy(Copy::noisy) = extract(embedder, add_any_noise(sound, 2, 20, random), listening);
-  copy(Copy::telephone) = extract(embedder, through_line(sound, any_telephone(random)), listening);
+  copy(Copy::brief) = extract(embedder, cut(sound, 3, random), listening);
+  copy(Copy::hiss) = extract(embedder, with_noise(sound, random.uniform(7, 14), seed), listening);
+  copy(Copy::noisy) = extract(embedder, add_any_noise(sound, 0, 25, random), listening);
+  copy(Copy::gentle_line) = extract(embedder, through_line(sound, telephone({2}, random)), listening);
+  copy(Copy::usual_line) = extract(embedder, through_line(sound, telephone({4, 4, 6, 8}, random)), listening);
+  copy(Copy::steep_line) = extract(embedder, through_line(sound, telephone({12, 20, 50}, random)), listening);
   copy(Copy::mixed) = extract(embedder, mix_of_faults(sound, random), listening);
   return copies;
 }

@@ -10,9 +10,11 @@
 namespace earmark {
 
 // Calibration and cohorts have to cover more than the recordings at hand, so each is also heard in worse forms.
-enum class Copy : uint8_t { original, brief, noisy, telephone, mixed };
+// Two recordings often share their fault, so most kinds are narrow. Telephones differ most in how steeply they cut
+// the bass, and scores follow that closely.
+enum class Copy : uint8_t { original, brief, hiss, noisy, gentle_line, usual_line, steep_line, mixed };
 
-constexpr size_t kCopies = 5;
+constexpr size_t kCopies = 8;
 
 using Copies = std::array<Evidence, kCopies>;
 

@@ -1,0 +1,120 @@
+#include "data/trials.h"
+
+#include <algorithm>
+#include <map>
+#include <unordered_map>
+#include <utility>
+
+#include "base/text.h"
+#include "data/table.h"
+
+namespace earmark {
+namespace {
+
+class SampleIndex {
+ public:
+  explicit SampleIndex(const std::vector<Sample>& samples) {
+    for (size_t i = 0; i < samples.size(); ++i) indexes_.try_emplace(key(samples[i].id), i);
+  }
+
+  std::optional<size_t> find(std::string_view id) const {
+    const auto found = indexes_.find(key(id));
+    return found == indexes_.end() ? std::nullopt : std::optional(found->second);
+  }
+
+  size_t require(const TableReader& table, size_t column) const {
+    if (const auto index = find(table[column])) return *index;
+    table.fail("'{}' is not in the manifest, or --where left it out", table[column]);
+  }
+
+ private:
+  static std::string key(std::string_view id) {
+    std::string spelled = composed(id);
+    std::ranges::replace(spelled, '\\', '/');
+    return spelled.starts_with("./") ? spelled.substr(2) : spelled;
+  }
+
+  std::unordered_map<std::string, size_t> indexes_;
+};
+
+}  // namespace
+
+Label parse_label(std::string_view text) {
+  if (text == "nontarget") return Label::nontarget;
+  static const std::map<std::string_view, Label> spellings = {
+      {"target", Label::target},        {"tgt", Label::target},           {"true", Label::target},
+      {"same", Label::target},          {"genuine", Label::target},       {"yes", Label::target},
+      {"nontarget", Label::nontarget},  {"non_target", Label::nontarget}, {"imp", Label::nontarget},
+      {"impostor", Label::nontarget},   {"imposter", Label::nontarget},   {"false", Label::nontarget},
+      {"different", Label::nontarget},  {"no", Label::nontarget}};
+  if (const auto number = parse_number(text)) {
+    return *number == 1 ? Label::target : *number == 0 || *number == -1 ? Label::nontarget : Label::unknown;
+  }
+  const auto found = spellings.find(column_key(text));
+  return found == spellings.end() ? Label::unknown : found->second;
+}
+
+std::string_view to_string(Label label) {
+  return label == Label::target ? "target" : label == Label::nontarget ? "nontarget" : "";
+}
+
+std::vector<Enrollment> read_enrollments(const Path& path, const std::vector<Sample>& samples) {
+  const SampleIndex index(samples);
+  TableReader table(path, {"model", "path"});
+  const size_t name_column = table.has_header() ? table.require("model") : 0;
+  const size_t first_column = table.has_header() ? table.require("path") : 1;
+  std::vector<Enrollment> enrollments;
+  std::unordered_map<std::string, size_t> positions;
+  while (table.next()) {
+    const std::string name = composed(table[name_column]);
+    if (name.empty() || table[first_column].empty()) table.fail("a row needs both a model and a path");
+    const auto [position, added] = positions.try_emplace(name, enrollments.size());
+    if (added) enrollments.push_back({name, {}});
+    std::vector<size_t>& members = enrollments[position->second].samples;
+    for (size_t column = first_column; column < (table.has_header() ? first_column + 1 : table.size()); ++column) {
+      const size_t sample = index.require(table, column);
+      if (std::ranges::find(members, sample) == members.end()) members.push_back(sample);
+    }
+  }
+  if (enrollments.empty()) throw InputError("{}: it lists no models", table.name());
+  return enrollments;
+}
+
+TrialList read_trials(const Path& path, const std::vector<Sample>& samples, std::vector<Enrollment> enrollments) {
+  const SampleIndex index(samples);
+  TrialList list{std::move(enrollments), {}};
+  std::unordered_map<std::string, size_t> positions;
+  for (size_t i = 0; i < list.enrollments.size(); ++i) positions[list.enrollments[i].name] = i;
+
+  TableReader table(path, {"enroll", "test", "label"});
+  size_t enroll = table.has_header() ? table.require("enroll") : 0;
+  size_t test = table.has_header() ? table.require("test") : 1;
+  TableReader::Column label = table.has_header() ? table.find("label") : 2;
+  while (table.next()) {
+    // Kaldi puts the label last, and VoxCeleb first.
+    if (!table.has_header() && list.trials.empty() && table.size() == 3 && parse_label(table[0]) != Label::unknown &&
+        index.find(table[2])) {
+      label = 0;
+      enroll = 1;
+      test = 2;
+    }
+    const auto [position, added] = positions.try_emplace(composed(table[enroll]), list.enrollments.size());
+    if (added) {
+      const size_t sample = index.require(table, enroll);
+      list.enrollments.push_back({samples[sample].id, {sample}});
+    }
+    const Label truth = parse_label(table[label]);
+    if (truth == Label::unknown && !table[label].empty()) {
+      table.fail("the label '{}' is neither target nor nontarget", table[label]);
+    }
+    list.trials.push_back({static_cast<uint32_t>(position->second), static_cast<uint32_t>(index.require(table, test)), truth});
+  }
+  if (list.trials.empty()) throw InputError("{}: it lists no trials", table.name());
+  return list;
+}
+
+bool same_session(const Sample& a, const Sample& b) {
+  return a.speaker == b.speaker && !a.session.empty() && a.session == b.session;
+}
+
+}  // namespace earmark

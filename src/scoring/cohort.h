@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "math/matrix.h"
+#include "scoring/traits.h"
+
+namespace earmark {
+
+// A voice as seen against a cohort.
+struct Placement {
+  std::vector<float> centered;  // of unit length
+  // Of its highest scores against the centered cohort.
+  float mean = 0;
+  float deviation = 1;
+  float closeness = 0;  // the mean cosine of its nearest members, before centering
+};
+
+// Adaptive S-norm (Matejka and others, Interspeech 2017), with one step before it: each voice is first centered on its
+// nearest members, which takes out what it shares with voices of its kind on its kind of line.
+struct Cohort {
+  // Whether a member, whose cosine with the voice is given, may be the same person. Those are passed over.
+  using IsSelf = std::function<bool(size_t member, float cosine)>;
+
+  Matrix members;  // of unit length
+  Matrix centered_members;
+  std::vector<Traits> traits;
+  float least_closeness = 0;  // hardly any member is as far from the rest as this
+
+  Placement place(std::span<const float> embedding, const IsSelf& is_self) const;
+
+  // Whether there are enough voices like this one, so that its normalized scores mean what others' do.
+  bool covers(const Placement& placement, const Traits& voice) const;
+
+  // From `members` and `traits`, fills in the rest.
+  void center(const std::function<IsSelf(size_t member)>& is_self_of, int threads);
+};
+
+double normalized_score(const Placement& a, const Placement& b);
+
+}  // namespace earmark

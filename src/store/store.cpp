@@ -1,0 +1,202 @@
+#include "store/store.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cmath>
+#include <limits>
+#include <system_error>
+
+#include "base/bytes.h"
+#include "base/error.h"
+#include "base/text.h"
+
+namespace earmark {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int64_t kApplicationId = 0x45524d4b;  // "ERMK"
+constexpr int64_t kVersion = 1;
+
+constexpr const char* kSchema = R"(
+CREATE TABLE model (
+  id INTEGER PRIMARY KEY CHECK (id = 1),
+  name TEXT NOT NULL,
+  fingerprint TEXT NOT NULL);
+CREATE TABLE speakers (
+  id INTEGER PRIMARY KEY,
+  name TEXT NOT NULL UNIQUE,
+  folded_name TEXT NOT NULL);
+CREATE INDEX speakers_by_folded_name ON speakers (folded_name);
+CREATE TABLE samples (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  speaker INTEGER NOT NULL REFERENCES speakers,
+  source TEXT NOT NULL,
+  date TEXT,
+  added TEXT NOT NULL,
+  digest TEXT NOT NULL,
+  seconds REAL NOT NULL);
+CREATE INDEX samples_by_speaker ON samples (speaker);
+CREATE INDEX samples_by_digest ON samples (digest);
+CREATE TABLE speech (
+  sample INTEGER PRIMARY KEY REFERENCES samples ON DELETE CASCADE,
+  step REAL NOT NULL,
+  pcm BLOB NOT NULL);
+CREATE TABLE evidence (
+  sample INTEGER NOT NULL REFERENCES samples ON DELETE CASCADE,
+  fingerprint TEXT NOT NULL,
+  bytes BLOB NOT NULL,
+  PRIMARY KEY (sample, fingerprint));
+)";
+
+void create_private_file(const Path& path) {
+  const Path folder = fs::absolute(path).parent_path();
+  if (fs::create_directories(folder)) fs::permissions(folder, fs::perms::owner_all);
+  const int descriptor = ::open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+  if (descriptor < 0) throw FileError("{}: cannot create the store: {}", path.string(), std::generic_category().message(errno));
+  close(descriptor);
+}
+
+}  // namespace
+
+PackedSpeech PackedSpeech::from(SoundView speech) {
+  float peak = 1e-20F;
+  for (const float sample : speech) peak = std::max(peak, std::abs(sample));
+  // A power of two keeps 16-bit audio exact.
+  const double step = std::exp2(std::ceil(std::log2(static_cast<double>(peak) / std::numeric_limits<int16_t>::max())));
+  std::vector<int16_t> codes(speech.size());
+  std::ranges::transform(speech, codes.begin(), [&](float sample) { return static_cast<int16_t>(std::lrint(sample / step)); });
+  return {step, std::string(bytes_of(codes))};
+}
+
+Sound PackedSpeech::unpack() const {
+  const std::vector<int16_t> codes = values_of<int16_t>(samples);
+  Sound speech(codes.size());
+  std::ranges::transform(codes, speech.begin(), [&](int16_t code) { return static_cast<float>(code * step); });
+  return speech;
+}
+
+// The journal stays in its default mode: a write-ahead log would keep what was deleted.
+Store::Store(const Path& path) : database_(path) {
+  database_.run_script("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA trusted_schema = OFF");
+  const Transaction reading = transaction(Transaction::Kind::read);
+  if (is_blank()) return;
+  if (database_.integer("PRAGMA application_id") != kApplicationId) database_.check(SQLITE_NOTADB);
+  if (const int64_t version = database_.integer("PRAGMA user_version"); version > kVersion) {
+    throw StoreError("{}: the store has format version {}, and this Earmark reads up to {}; update Earmark", path.string(),
+                     version, kVersion);
+  }
+}
+
+bool Store::is_blank() const {
+  return database_.integer("SELECT count(*) FROM sqlite_master") == 0 && database_.integer("PRAGMA application_id") == 0;
+}
+
+std::optional<Store> Store::open(const Path& path) {
+  if (!fs::exists(path)) return std::nullopt;
+  // SQLite takes a file of one byte for an empty one, and would write over it.
+  if (!fs::is_regular_file(path) || fs::file_size(path) == 1) {
+    throw StoreError("{}: this is not an Earmark store, which is one file", path.string());
+  }
+  Store store(path);
+  if (store.is_blank()) return std::nullopt;
+  return store;
+}
+
+Store Store::open_or_create(const Path& path) {
+  if (std::optional<Store> existing = open(path)) return std::move(*existing);
+  if (!fs::exists(path)) create_private_file(path);
+  fs::permissions(path, fs::perms::owner_read | fs::perms::owner_write);
+  Store store(path);
+  {
+    const Transaction creating = store.transaction(Transaction::Kind::write);
+    // Another process may have come first.
+    if (store.is_blank()) {
+      store.database_.run_script(
+          fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; {}", kApplicationId, kVersion, kSchema).c_str());
+    }
+    creating.commit();
+  }
+  return store;
+}
+
+std::optional<StoreModel> Store::model() const {
+  Statement row = database_.query("SELECT name, fingerprint FROM model WHERE EXISTS (SELECT 1 FROM samples)");
+  if (!row.next()) return std::nullopt;
+  return StoreModel{row.bytes(0), row.bytes(1)};
+}
+
+void Store::set_model(const StoreModel& model) { database_.run("REPLACE INTO model VALUES (1, ?, ?)", model.name, model.fingerprint); }
+
+std::vector<Recording> Store::select(const std::string& condition, const std::string& value) const {
+  Statement row = database_.query(
+      "SELECT samples.id, name, source, date, added, digest, seconds,"
+      "  EXISTS (SELECT 1 FROM speech WHERE sample = samples.id),"
+      "  (SELECT bytes FROM evidence WHERE sample = samples.id AND fingerprint = (SELECT fingerprint FROM model)) "
+      "FROM speakers JOIN samples ON speaker = speakers.id WHERE " + condition + " ORDER BY name, samples.id",
+      value);
+  std::vector<Recording> found;
+  while (row.next()) {
+    found.push_back({row.integer(0), row.bytes(1), row.bytes(2), row.bytes(3), row.bytes(4), row.bytes(5), row.real(6),
+                     row.integer(7) != 0, row.bytes(8)});
+  }
+  return found;
+}
+
+std::vector<Recording> Store::recordings() const { return select("name >= ?", ""); }
+
+std::vector<Recording> Store::recordings_of(const std::string& speaker) const { return select("name = ?", speaker); }
+
+std::vector<Recording> Store::recordings_with(const std::string& digest) const { return select("digest = ?", digest); }
+
+std::optional<PackedSpeech> Store::speech_of(int64_t recording) const {
+  Statement row = database_.query("SELECT step, pcm FROM speech WHERE sample = ?", recording);
+  if (!row.next()) return std::nullopt;
+  return PackedSpeech{row.real(0), row.bytes(1)};
+}
+
+std::string Store::name_like(const std::string& name) const {
+  Statement row = database_.query("SELECT name FROM speakers WHERE folded_name = ? ORDER BY name <> ?", case_folded(name), name);
+  return row.next() ? row.bytes(0) : "";
+}
+
+int64_t Store::speaker_id(const std::string& name) {
+  database_.run("INSERT OR IGNORE INTO speakers (name, folded_name) VALUES (?, ?)", name, case_folded(name));
+  return database_.integer("SELECT id FROM speakers WHERE name = ?", name);
+}
+
+int64_t Store::add(const Recording& recording, const std::optional<PackedSpeech>& speech) {
+  database_.run(
+      "INSERT INTO samples (speaker, source, date, added, digest, seconds) "
+      "VALUES (?, ?, nullif(?, ''), coalesce(nullif(?, ''), strftime('%Y-%m-%dT%H:%M:%SZ')), ?, ?)",
+      speaker_id(recording.speaker), recording.source, recording.date, recording.added, recording.digest, recording.seconds);
+  const int64_t id = database_.last_id();
+  if (speech) database_.run("INSERT INTO speech VALUES (?, ?, ?)", id, speech->step, Blob{speech->samples});
+  set_evidence(id, recording.evidence);
+  return id;
+}
+
+void Store::set_evidence(int64_t recording, const std::string& evidence) {
+  database_.run("DELETE FROM evidence WHERE sample = ?", recording);
+  database_.run("INSERT INTO evidence VALUES (?, (SELECT fingerprint FROM model), ?)", recording, Blob{evidence});
+}
+
+void Store::move_recordings(const std::string& from, const std::string& to) {
+  if (from == to) return;
+  const int64_t old_id = speaker_id(from);
+  database_.run("UPDATE samples SET speaker = ? WHERE speaker = ?", speaker_id(to), old_id);
+  database_.run("DELETE FROM speakers WHERE id = ?", old_id);
+}
+
+void Store::remove(int64_t recording) {
+  const int64_t speaker = database_.integer("SELECT speaker FROM samples WHERE id = ?", recording);
+  database_.run("DELETE FROM samples WHERE id = ?", recording);
+  database_.run("DELETE FROM speakers WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM samples WHERE speaker = ?1)", speaker);
+}
+
+void Store::scrub() { database_.run("VACUUM"); }
+
+}  // namespace earmark

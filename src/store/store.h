@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "audio/sound.h"
+#include "store/database.h"
+
+namespace earmark {
+
+// Speech as 16-bit samples at its own scale, so that a quiet recording loses nothing.
+struct PackedSpeech {
+  double step = 0;
+  std::string samples;
+
+  static PackedSpeech from(SoundView speech);
+  Sound unpack() const;
+};
+
+struct Recording {
+  int64_t id = 0;
+  std::string speaker;
+  std::string source;  // the file's name, for the user's eyes
+  std::string date;    // ISO 8601, or empty
+  std::string added;   // ISO 8601 in UTC; `add` fills it in when it is empty
+  std::string digest;  // of the speech, to notice the same recording again
+  double seconds = 0;
+  bool has_speech = false;
+  std::string evidence;  // the store does not look inside
+};
+
+// The model that made the evidence.
+struct StoreModel {
+  std::string name;  // a method, or the absolute path of a model file
+  std::string fingerprint;
+};
+
+// People and their recordings, in one SQLite file that only its owner can read. docs/formats.md has the schema.
+// Callers put each operation in a `transaction`.
+class Store {
+ public:
+  // Null if there is no store at `path` yet; reading never makes one.
+  static std::optional<Store> open(const Path& path);
+  static Store open_or_create(const Path& path);
+
+  Transaction transaction(Transaction::Kind kind) const { return {database_, kind}; }
+  const Path& path() const { return database_.path(); }
+
+  // Null while nobody is enrolled.
+  std::optional<StoreModel> model() const;
+  void set_model(const StoreModel& model);
+
+  // By speaker, then in the order added.
+  std::vector<Recording> recordings() const;
+  std::vector<Recording> recordings_of(const std::string& speaker) const;
+  std::vector<Recording> recordings_with(const std::string& digest) const;
+  std::optional<PackedSpeech> speech_of(int64_t recording) const;
+
+  // An enrolled name that is `name` but for letter case, or `name` itself. Empty if there is none.
+  std::string name_like(const std::string& name) const;
+
+  int64_t add(const Recording& recording, const std::optional<PackedSpeech>& speech);
+
+  // Replaces the evidence with what the store's current model made.
+  void set_evidence(int64_t recording, const std::string& evidence);
+
+  // To a new name, or into an enrolled one.
+  void move_recordings(const std::string& from, const std::string& to);
+
+  // A person goes with their last recording.
+  void remove(int64_t recording);
+
+  // Rewrites the file, which leaves nothing of what was removed. Not inside a transaction.
+  void scrub();
+
+ private:
+  explicit Store(const Path& path);
+
+  bool is_blank() const;
+  int64_t speaker_id(const std::string& name);
+  std::vector<Recording> select(const std::string& condition, const std::string& value) const;
+
+  Database database_;
+};
+
+}  // namespace earmark
