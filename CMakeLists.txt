@@ -19,3 +19,8 @@ include(cmake/weights.cmake)
 
 add_subdirectory(src)
 add_subdirectory(tools)
+add_subdirectory(cli)
+if(EARMARK_TESTS)
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+endif()

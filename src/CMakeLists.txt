@@ -19,6 +19,8 @@ earmark_layer(scoring USES data)
 earmark_layer(audit USES scoring)
 earmark_layer(store USES audio LIBRARIES SQLite::SQLite3)
 earmark_layer(recognizers USES weights scoring LIBRARIES PkgConfig::curl)
+earmark_layer(decisions USES recognizers)
+earmark_layer(api USES decisions store audit)
 
 # Kernels keep vectors in arrays, which SVE's and RVV's sizeless vectors forbid. AVX3_DL and its heirs add nothing here.
 target_compile_definitions(earmark_math PRIVATE

@@ -1,2 +1,5 @@
 add_executable(pack_weights pack_weights.cpp)
 target_link_libraries(pack_weights PRIVATE earmark_neural)
+
+add_executable(train_shipped EXCLUDE_FROM_ALL train_shipped.cpp)
+target_link_libraries(train_shipped PRIVATE earmark_api)

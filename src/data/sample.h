@@ -20,6 +20,7 @@ struct Sample {
   std::string id;  // the path as the user spelled it, or Kaldi's utterance id
   Path path;
   int channel = 0;  // from 1; 0 leaves the choice to Earmark
+  bool any_channel_if_mono = false;
   Span span{};
   std::string speaker{};
   std::string session{};

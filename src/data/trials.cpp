@@ -114,7 +114,7 @@ TrialList read_trials(const Path& path, const std::vector<Sample>& samples, std:
 }
 
 bool same_session(const Sample& a, const Sample& b) {
-  return a.speaker == b.speaker && !a.session.empty() && a.session == b.session;
+  return !a.session.empty() && a.session == b.session;
 }
 
 }  // namespace earmark

@@ -41,7 +41,6 @@ std::vector<Enrollment> read_enrollments(const Path& path, const std::vector<Sam
 // A table of `enroll` and `test`, or a Kaldi or VoxCeleb list. A sample that is enrolled alone joins `enrollments`.
 TrialList read_trials(const Path& path, const std::vector<Sample>& samples, std::vector<Enrollment> enrollments);
 
-// A session's name may be the speaker's own ("1", "2") or shared (a call), so only one speaker's trials are compared.
 bool same_session(const Sample& a, const Sample& b);
 
 }  // namespace earmark

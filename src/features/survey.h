@@ -9,7 +9,6 @@
 namespace earmark {
 
 struct Survey {
-  // All but `child`, which a trained cue reads from `voice_shape`.
   Conditions conditions;
 
   // Pitch, and how the spectrum's shape varies: both tell of the vocal tract's size, and little of the microphone.

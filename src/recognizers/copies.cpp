@@ -24,7 +24,7 @@ Sound add_any_noise(SoundView sound, double least_db, double most_db, Random& ra
 
 Line telephone(std::initializer_list<int> filter_orders, Random& random) {
   const int order = std::data(filter_orders)[random.below(filter_orders.size())];
-  return {.low_hz = random.uniform(270, 320), .high_hz = random.uniform(3300, 3600), .filter_order = order};
+  return {.filter_order = order};
 }
 
 Sound mix_of_faults(SoundView original, Random& random) {
@@ -59,8 +59,8 @@ Copies hear_copies(const Embedder& embedder, const Sample& sample, Listening lis
   copy(Copy::hiss) = extract(embedder, with_noise(sound, random.uniform(7, 14), seed), listening);
   copy(Copy::noisy) = extract(embedder, add_any_noise(sound, 0, 25, random), listening);
   copy(Copy::gentle_line) = extract(embedder, through_line(sound, telephone({2}, random)), listening);
-  copy(Copy::usual_line) = extract(embedder, through_line(sound, telephone({4, 4, 6, 8}, random)), listening);
-  copy(Copy::steep_line) = extract(embedder, through_line(sound, telephone({12, 20, 50}, random)), listening);
+  copy(Copy::usual_line) = extract(embedder, through_line(sound, telephone({4, 6, 8}, random)), listening);
+  copy(Copy::steep_line) = extract(embedder, through_line(sound, telephone({16, 40, 80}, random)), listening);
   copy(Copy::mixed) = extract(embedder, mix_of_faults(sound, random), listening);
   return copies;
 }

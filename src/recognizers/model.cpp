@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
+#include "features/survey.h"
 #include "math/statistics.h"
 
 namespace earmark {
@@ -15,34 +17,36 @@ Voiceprint Model::combine(std::span<const Evidence* const> recordings) const {
   Conditions& all = voiceprint.conditions;
   all.recordings = 0;
   float seconds = 0;
+  std::vector<float> voice_shape(kVoiceShapeSize);
   for (const Evidence* recording : recordings) {
     seconds += recording->conditions.seconds;
     if (!recording->usable()) continue;
     Conditions conditions = recording->conditions;
-    conditions.child = child_cue(recording->voice_shape);
     conditions.seconds = std::sqrt(std::min(conditions.seconds, kMostCountedSeconds));
     voiceprint.embedding.resize(recording->embedding.size());
     add_scaled(voiceprint.embedding, recording->embedding, conditions.seconds);
+    add_scaled(voice_shape, recording->voice_shape, conditions.seconds);
     all.merge(conditions);
     ++all.recordings;
   }
-  all.seconds = seconds;
+  const float total_weight = std::exchange(all.seconds, seconds);
+  if (!voiceprint.usable()) return voiceprint;
   normalize(voiceprint.embedding);
-  if (voiceprint.usable()) voiceprint.traits = Traits::of(all);
+  scale(voice_shape, 1 / total_weight);
+  voiceprint.traits = Traits::of(all, child_cue(voice_shape), learner_cue(voice_shape));
   return voiceprint;
 }
 
-Cohort::IsSelf Model::self_test(const Traits& voice, const Cohort::IsSelf& known_self) const {
+Cohort::IsSelf Model::self_test(const Traits& voice) const {
   static const double least_rarity = normal_upper_quantile(Calibration::kRareRate);
-  return [this, voice, known_self](size_t member, float cosine) {
-    return (known_self && known_self(member, cosine)) ||
-           plain.rarity(cosine, terms_of(voice, cohort.value().traits[member])) >= least_rarity;
+  return [this, voice](size_t member, float cosine) {
+    return plain(cosine, terms_of(voice, cohort.value().traits[member])).rarity >= least_rarity;
   };
 }
 
-void Model::place(Voiceprint& voiceprint, const Cohort::IsSelf& known_self) const {
+void Model::place(Voiceprint& voiceprint) const {
   if (!cohort || !voiceprint.usable()) return;
-  voiceprint.placement = cohort->place(voiceprint.embedding, self_test(voiceprint.traits, known_self));
+  voiceprint.placement = cohort->place(voiceprint.embedding, self_test(voiceprint.traits));
   voiceprint.covered = cohort->covers(voiceprint.placement, voiceprint.traits);
 }
 
@@ -57,14 +61,13 @@ Voiceprint Model::enroll(const Evidence& recording) const { return enroll(std::a
 Comparison Model::compare(const Voiceprint& a, const Voiceprint& b) const {
   const Terms terms = terms_of(a.traits, b.traits);
   const double cosine = dot(a.embedding, b.embedding);
-  Comparison result{cosine, plain.llr(cosine, terms), plain.rarity(cosine, terms)};
-  if (!cohort) return result;
-  result.score = normalized_score(a.placement, b.placement);
+  const Meaning of_cosine = plain(cosine, terms);
+  if (!cohort) return {of_cosine, cosine};
+  const double score = normalized_score(a.placement, b.placement);
   // Two voices that are both unlike the cohort would seem alike for that alone.
-  if (!a.covered && !b.covered) return result;
-  result.llr = normalized.llr(result.score, terms);
-  const double rarity = normalized.rarity(result.score, terms);
-  result.rarity = vouched ? rarity : std::min(rarity, result.rarity);
+  if (!a.covered && !b.covered) return {of_cosine, score};
+  Comparison result{normalized(score, terms), score};
+  if (!vouched) result.rarity = std::min(result.rarity, of_cosine.rarity);
   return result;
 }
 

@@ -8,7 +8,7 @@
 #include "recognizers/embedder.h"
 #include "recognizers/evidence.h"
 #include "scoring/calibration.h"
-#include "scoring/child_cue.h"
+#include "scoring/voice_cue.h"
 #include "scoring/cohort.h"
 
 namespace earmark {
@@ -24,17 +24,16 @@ struct Voiceprint {
   bool usable() const { return !embedding.empty(); }
 };
 
-struct Comparison {
+struct Comparison : Meaning {
   double score = 0;  // the cosine, or with a cohort its adaptive S-norm
-  double llr = 0;
-  double rarity = 0;  // see Calibration
 };
 
 // All that turns evidence into calibrated comparisons. It holds no network, so stored evidence needs no weights.
 struct Model {
   std::string name;  // the method's, or the file's path
   const Method* method = nullptr;
-  ChildCue child_cue{};
+  VoiceCue child_cue{};
+  VoiceCue learner_cue{};
   Calibration plain{};       // for cosines
   Calibration normalized{};  // for scores normalized by a cohort
   std::optional<Cohort> cohort{};
@@ -46,12 +45,12 @@ struct Model {
   Voiceprint enroll(std::span<const Evidence* const> recordings) const;
   Voiceprint enroll(const Evidence& recording) const;
 
-  // The two steps of `enroll`. Training also knows from labels which members are the speaker.
+  // The two steps of `enroll`.
   Voiceprint combine(std::span<const Evidence* const> recordings) const;
-  void place(Voiceprint& voiceprint, const Cohort::IsSelf& known_self = nullptr) const;
+  void place(Voiceprint& voiceprint) const;
 
   // A user's cohort holds the very people who are then tested. They are found as any match is.
-  Cohort::IsSelf self_test(const Traits& voice, const Cohort::IsSelf& known_self) const;
+  Cohort::IsSelf self_test(const Traits& voice) const;
 
   // Both are usable. The order does not matter.
   Comparison compare(const Voiceprint& a, const Voiceprint& b) const;

@@ -11,8 +11,8 @@
 
 namespace earmark {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Calibration, slope, offset, common, rare)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ChildCue, weights, bias)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Calibration, slope, offset, common, rare, weakest_rejection)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(VoiceCue, weights, bias)
 
 namespace {
 
@@ -38,7 +38,7 @@ Matrix directions_from_bytes(std::string_view bytes, size_t dimensions) {
 }
 
 bool is_whole(const Model& model) {
-  if (model.child_cue.weights.size() != kVoiceShapeSize) return false;
+  if (model.child_cue.weights.size() != kVoiceShapeSize || model.learner_cue.weights.size() != kVoiceShapeSize) return false;
   if (!model.cohort) return true;
   const size_t members = model.cohort->traits.size();
   return members > 0 && model.cohort->members.rows() == members && model.cohort->centered_members.rows() == members;
@@ -50,6 +50,7 @@ std::string model_to_bytes(const Model& model) {
   Container file{{{"method", model.method->name},
                   {"fingerprint", model.method->fingerprint()},
                   {"child_cue", model.child_cue},
+{"learner_cue", model.learner_cue},
                   {"plain", model.plain},
                   {"normalized", model.normalized},
                   {"vouched", model.vouched},
@@ -70,6 +71,7 @@ Model model_from_bytes(std::string_view bytes, const std::string& name) try {
   Model model{.name = name,
               .method = find_method(header.at("method").get<std::string>()),
               .child_cue = header.at("child_cue"),
+.learner_cue = header.at("learner_cue"),
               .plain = header.at("plain"),
               .normalized = header.at("normalized"),
               .vouched = header.at("vouched"),

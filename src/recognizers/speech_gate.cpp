@@ -1,6 +1,7 @@
 #include "recognizers/speech_gate.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "math/matrix.h"
 #include "neural/embedded.h"
@@ -22,6 +23,15 @@ constexpr size_t kLongestDoubt = 64;
 const Silero& detector() {
   static const Silero shared(silero_weights(), kernels::fastest_precision());
   return shared;
+}
+
+// A click would look like sound in the bands that a telephone leaves empty.
+void soften_splice(Sound& before, Sound& after) {
+  static const std::vector<float> window = periodic_hann_window(256);
+  for (size_t i = 0; i < std::min({window.size() / 2, before.size(), after.size()}); ++i) {
+    before[before.size() - 1 - i] *= window[i];
+    after[i] *= window[i];
+  }
 }
 
 }  // namespace
@@ -56,6 +66,7 @@ void SpeechGate::take(SoundView chunk, float probability, Sound& speech) {
       chunks_found_ += sure_ ? 1 : run_;
       sure_ = true;
       margin_left_ = kChunksAfter + 1;
+      if (std::exchange(cut_, false)) soften_splice(speech, held_);
       speech.insert(speech.end(), held_.begin(), held_.end());
       held_.clear();
     }
@@ -67,6 +78,7 @@ void SpeechGate::take(SoundView chunk, float probability, Sound& speech) {
   destination.insert(destination.end(), chunk.begin(), chunk.end());
   if (margin_left_ > 0) --margin_left_;
   const size_t wanted = std::min(held_.size(), (run_ + kChunksBefore) * kChunk);
+  cut_ = cut_ || wanted < held_.size();
   held_.erase(held_.begin(), held_.end() - static_cast<ptrdiff_t>(wanted));
 }
 

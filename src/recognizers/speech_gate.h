@@ -28,6 +28,7 @@ class SpeechGate {
   Sound held_;
   size_t run_ = 0;
   bool sure_ = false;
+  bool cut_ = false;  // whether anything was dropped since the last speech
   size_t margin_left_ = 0;
   size_t chunks_found_ = 0;
 };

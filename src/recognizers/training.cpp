@@ -17,17 +17,39 @@ constexpr uint64_t kSeed = 1;
 constexpr double kTargetTrials = 120'000;
 constexpr double kNontargetTrials = 1'000'000;
 
-double plain_score(const Voiceprint& a, const Voiceprint& b) { return dot(a.embedding, b.embedding); }
+using Speakers = std::vector<const std::string*>;
 
-double cohort_score(const Voiceprint& a, const Voiceprint& b) { return normalized_score(a.placement, b.placement); }
-
-Calibration fit_on(std::span<const TrialPool> pools, TrialPool::Scorer scorer, const Calibration* prior, int threads) {
-  CalibrationTrials trials;
-  for (const TrialPool& pool : pools) {
- pool.draw(scorer, static_cast<size_t>(kTargetTrials * pool.share()), static_cast<size_t>(kNontargetTrials * pool.share()), trials);
-}
+Calibration fit_on(std::span<const TrialPool> pools, CalibrationTrials trials, const Calibration* prior, int threads) {
+  for (const TrialPool& pool : pools) trials.speakers += pool.speakers();
   if (trials.targets.empty() || trials.nontargets.empty()) throw InputError("calibration needs trials of both kinds");
-  return fit_calibration(trials, prior, threads);
+  return fit_calibration(std::move(trials), prior, threads);
+}
+
+CalibrationTrials plain_trials(const Model& model, std::span<TrialPool> pools, int threads) {
+  CalibrationTrials trials;
+  for (TrialPool& pool : pools) {
+    pool.draw(model, [](const std::string&) { return true; }, {kTargetTrials, kNontargetTrials, kSeed, threads}, trials);
+  }
+  return trials;
+}
+
+// A cohort that holds either speaker of a trial pushes the two apart, which it will not do for new people. So speakers
+// are dealt into folds, and each fold's trials are scored against the cohort of the others.
+CalibrationTrials normalized_trials(const Model& model, const Speakers& members, std::span<TrialPool> pools, int threads) {
+  constexpr size_t kFolds = 10;
+  constexpr size_t kDeals = 8;
+  CalibrationTrials trials;
+  Model held_out = model;
+  std::vector<std::string> names = model.training_speakers;
+  for (size_t round = 0; round < kDeals * kFolds; ++round) {
+    if (round % kFolds == 0) Random(kSeed + round).shuffle(names);
+    std::set<std::string_view> fold;
+    for (size_t i = round % kFolds; i < names.size(); i += kFolds) fold.insert(names[i]);
+    held_out.cohort = model.cohort.value().without([&](size_t member) { return fold.contains(*members[member]); });
+    const TrialPool::Draw how{kTargetTrials / (kDeals * kFolds), kNontargetTrials / (kDeals * kFolds), kSeed + round, threads};
+    for (TrialPool& pool : pools) pool.draw(held_out, [&](const std::string& name) { return fold.contains(name); }, how, trials);
+  }
+  return trials;
 }
 
 // Each speaker's first recording, then each one's second, and so on, so that a cohort holds as many voices as it can.
@@ -46,11 +68,11 @@ std::vector<const HeardSample*> in_rounds(std::span<const Corpus> corpora) {
 }
 
 // Returns each member's speaker.
-std::vector<const std::string*> build_cohort(Model& model, std::span<const Corpus> corpora, int threads) {
-  constexpr std::array<size_t, kCopies> kMostMembers = {1200, 300, 350, 300, 300, 300, 300, 250};
+Speakers build_cohort(Model& model, std::span<const Corpus> corpora, int threads) {
+  constexpr std::array<size_t, kCopies> kMostMembers = {kMostCohortRecordings, 300, 350, 300, 300, 300, 300, 250};
   const std::vector<const HeardSample*> recordings = in_rounds(corpora);
   Cohort& cohort = model.cohort.emplace();
-  std::vector<const std::string*> speakers;
+  Speakers speakers;
   for (size_t copy = 0; copy < kCopies; ++copy) {
     for (const HeardSample* heard : std::span(recordings).first(std::min(recordings.size(), kMostMembers[copy]))) {
       const Voiceprint member = model.combine(std::array{&heard->copies[copy]});
@@ -63,40 +85,48 @@ std::vector<const std::string*> build_cohort(Model& model, std::span<const Corpu
   cohort.center(
       [&](size_t member) {
         // Copies of one recording share the very string, with or without a label in it.
-        return model.self_test(cohort.traits[member], [&speakers, own = speakers[member]](size_t other, float) {
-          return speakers[other] == own || (!own->empty() && *speakers[other] == *own);
-        });
+        return [&speakers, own = speakers[member], sounds_same = model.self_test(cohort.traits[member])](size_t other, float cosine) {
+          return speakers[other] == own || (!own->empty() && *speakers[other] == *own) || sounds_same(other, cosine);
+        };
       },
       threads);
   return speakers;
 }
 
-ChildCue fit_child_cue(std::span<const Corpus> corpora) {
-  constexpr double kOldestChild = 12;
-  constexpr double kYoungestAdult = 17;
-  // Some recordings that are listed as a child's are plainly a man's.
-  constexpr float kLowestChildPitchHz = 180;
-  constexpr double kChildWeight = 3;
-  std::map<std::string_view, std::vector<float>> pitches;
-  const std::vector<const HeardSample*> recordings = in_rounds(corpora);
-  for (const HeardSample* heard : recordings) pitches[heard->sample.speaker].push_back(heard->copies[0].conditions.pitch_hz);
+// `importance_of` a speaker is positive for the cue's kind, negative for the rest, and zero to leave them out.
+VoiceCue fit_cue(std::span<const Corpus> corpora, double (*importance_of)(const Corpus&, const Sample&, float pitch_hz)) {
   Matrix shapes;
   std::vector<float> importance;
-  for (const HeardSample* heard : recordings) {
-    const std::vector<float>& own = pitches[heard->sample.speaker];
-    const double age = parse_number(heard->sample.age).value_or(kYoungestAdult);
-    const bool child = age <= kOldestChild && quantile(own, 0.5) > kLowestChildPitchHz;
-    for (const Evidence& copy : heard->copies) {
-      if (!copy.usable() || (!child && age < kYoungestAdult)) continue;
-      shapes.append(copy.voice_shape);
-      importance.push_back(static_cast<float>((child ? kChildWeight : -1) / std::sqrt(own.size())));
+  for (const Corpus& corpus : corpora) {
+    std::map<std::string_view, std::vector<float>> pitches;
+    for (const HeardSample& heard : corpus.samples) pitches[heard.sample.speaker].push_back(heard.copies[0].conditions.pitch_hz);
+    for (const HeardSample& heard : corpus.samples) {
+      const std::vector<float>& own = pitches[heard.sample.speaker];
+      const double weight = importance_of(corpus, heard.sample, quantile(own, 0.5)) / std::sqrt(own.size());
+      for (const Evidence& copy : heard.copies) {
+        if (!copy.usable() || weight == 0) continue;
+        shapes.append(copy.voice_shape);
+        importance.push_back(static_cast<float>(weight));
+      }
     }
   }
   if (std::ranges::none_of(importance, [](float weight) { return weight > 0; })) {
-    throw InputError("a model needs children to learn from, with their ages in the manifest");
+    throw InputError("a model needs a corpus of learners to train on, with children among them and their ages");
   }
-  return ChildCue::fit(shapes, importance);
+  return VoiceCue::fit(shapes, importance);
 }
+
+// Children are few, and missing one costs more than a false alarm.
+double child_importance(const Corpus& /*corpus*/, const Sample& sample, float pitch_hz) {
+  constexpr double kYoungestAdult = 17;
+  // Some recordings that are listed as a child's are plainly a man's.
+  constexpr float kLowestChildPitchHz = 180;
+  const double age = parse_number(sample.age).value_or(kYoungestAdult);
+  if (age <= kOldestChild && pitch_hz > kLowestChildPitchHz) return 3;
+  return age >= kYoungestAdult ? -1 : 0;
+}
+
+double learner_importance(const Corpus& corpus, const Sample& /*sample*/, float /*pitch_hz*/) { return corpus.learners ? 1.5 : -1; }
 
 void record_speakers(Model& model, std::span<const Corpus> corpora) {
   std::set<std::string> names(model.training_speakers.begin(), model.training_speakers.end());
@@ -127,30 +157,28 @@ double estimate_voices(const Model& model, const Corpus& corpus) {
 }
 
 Adapted adapt(const Model& base, const Corpus& corpus, int threads) {
-  constexpr size_t kFewestTargetSpeakers = 5;
   Adapted adapted{base};
   Model& model = adapted.model;
-  const std::vector<const std::string*> member_speakers = build_cohort(model, {&corpus, 1}, threads);
+  const Speakers members = build_cohort(model, {&corpus, 1}, threads);
   record_speakers(model, {&corpus, 1});
   model.vouched = false;
   TrialPool pool(model, corpus, kSeed);
   if (pool.target_speakers() < kFewestTargetSpeakers) return adapted;
-  pool.place(model, member_speakers, threads);
-  model.normalized = fit_on({&pool, 1}, cohort_score, &base.normalized, threads);
+  model.normalized = fit_on({&pool, 1}, normalized_trials(model, members, {&pool, 1}, threads), &base.normalized, threads);
   model.vouched = pool.speakers() >= kFewestVouchingSpeakers;
   adapted.fitted_speakers = pool.speakers();
   return adapted;
 }
 
 Model train_model(const Method& method, std::span<const Corpus> corpora, int threads) {
-  Model model{.name = std::string(method.name), .method = &method, .child_cue = fit_child_cue(corpora), .vouched = true};
+  Model model{.name = std::string(method.name), .method = &method, .child_cue = fit_cue(corpora, child_importance), .learner_cue = fit_cue(corpora, learner_importance), .vouched = true};
   record_speakers(model, corpora);
   std::vector<TrialPool> pools;
   for (const Corpus& corpus : corpora) pools.emplace_back(model, corpus, kSeed);
-  model.plain = fit_on(pools, plain_score, nullptr, threads);
-  const std::vector<const std::string*> member_speakers = build_cohort(model, corpora, threads);
-  for (TrialPool& pool : pools) pool.place(model, member_speakers, threads);
-  model.normalized = fit_on(pools, cohort_score, nullptr, threads);
+  model.plain = fit_on(pools, plain_trials(model, pools, threads), nullptr, threads);
+  if(getenv("PLAIN"))return model;
+  const Speakers members = build_cohort(model, corpora, threads);
+  model.normalized = fit_on(pools, normalized_trials(model, members, pools, threads), nullptr, threads);
   return model;
 }
 

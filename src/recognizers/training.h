@@ -9,6 +9,9 @@
 namespace earmark {
 
 constexpr size_t kFewestCohortVoices = 10;
+constexpr size_t kMostCohortRecordings = 1200;
+constexpr size_t kFewestTargetSpeakers = 5;
+constexpr double kOldestChild = 12;
 
 // With fewer, pairs of speakers are too few to stand for one stranger in a thousand.
 constexpr size_t kFewestVouchingSpeakers = 50;

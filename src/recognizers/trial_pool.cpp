@@ -1,7 +1,6 @@
 #include "recognizers/trial_pool.h"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 
 #include "base/parallel.h"
@@ -25,7 +24,7 @@ constexpr std::array<size_t, 6> kGroupSizes = {2, 2, 3, 3, 5, 10};
 
 }  // namespace
 
-TrialPool::TrialPool(const Model& model, const Corpus& corpus, uint64_t seed) : same_session_(corpus.same_session), share_(corpus.share), seed_(seed) {
+TrialPool::TrialPool(const Model& model, const Corpus& corpus, uint64_t seed) : corpus_(&corpus) {
   std::map<std::string_view, std::vector<const HeardSample*>> by_speaker;
   for (const HeardSample& heard : corpus.samples) {
     if (!heard.sample.speaker.empty()) by_speaker[heard.sample.speaker].push_back(&heard);
@@ -33,6 +32,7 @@ TrialPool::TrialPool(const Model& model, const Corpus& corpus, uint64_t seed) : 
   Random random(seed);
   for (auto& [name, recordings] : by_speaker) {
     Speaker& speaker = speakers_.emplace_back();
+    speaker.name = name;
     for (size_t copy = 0; copy < kCopies; ++copy) {
       const auto add = [&](std::vector<Side>& sides, std::span<const HeardSample* const> chosen) {
         Side side;
@@ -49,7 +49,7 @@ TrialPool::TrialPool(const Model& model, const Corpus& corpus, uint64_t seed) : 
         // One recording's session is left out, so that the group has something to be tested on.
         random.shuffle(recordings);
         std::vector<const HeardSample*> others(recordings.begin() + 1, recordings.end());
-        std::erase_if(others, [&](const HeardSample* other) { return !same_session_ && same_session(other->sample, recordings[0]->sample); });
+        std::erase_if(others, [&](const HeardSample* other) { return !corpus_->same_session && same_session(other->sample, recordings[0]->sample); });
         if (others.size() >= size) add(speaker.groups[copy], std::span(others).first(size));
       }
     }
@@ -60,34 +60,33 @@ TrialPool::TrialPool(const Model& model, const Corpus& corpus, uint64_t seed) : 
 
 bool TrialPool::can_pair(const Side& enrolled, const Side& test) const {
   return std::ranges::none_of(enrolled.samples, [&](const Sample* sample) {
-    return sample->id == test.samples[0]->id || (!same_session_ && same_session(*sample, *test.samples[0]));
+    return sample->id == test.samples[0]->id || (!corpus_->same_session && same_session(*sample, *test.samples[0]));
   });
 }
 
 size_t TrialPool::target_speakers() const { return static_cast<size_t>(std::ranges::count(speakers_, true, &Speaker::has_targets)); }
 
-void TrialPool::place(const Model& model, const std::vector<const std::string*>& member_speakers, int threads) {
-  parallel_for(speakers_.size(), threads, [&](size_t s) {
-    for (auto* kind : {&speakers_[s].singles, &speakers_[s].groups}) {
-      for (std::vector<Side>& sides : *kind) {
-        for (Side& side : sides) {
-          model.place(side.voiceprint, [&](size_t member, float) { return *member_speakers[member] == side.samples[0]->speaker; });
-        }
-      }
-    }
-  });
-}
-
-void TrialPool::draw(Scorer scorer, size_t targets, size_t nontargets, CalibrationTrials& trials) const {
-  // A speaker with many recordings tells more than one with few, but far from in proportion.
+void TrialPool::draw(const Model& model, const std::function<bool(const std::string&)>& chosen, const Draw& how,
+                     CalibrationTrials& trials) {
+  // Recordings count alike, but no one speaker may outweigh the rest.
+  constexpr size_t kMostTickets = 20;
+  std::vector<Side*> sides;
   std::vector<const Speaker*> anyone;
   std::vector<const Speaker*> with_targets;
-  for (const Speaker& speaker : speakers_) {
-    const auto tickets = static_cast<size_t>(std::ceil(std::sqrt(speaker.singles[0].size())));
+  for (Speaker& speaker : speakers_) {
+    if (!chosen(speaker.name)) continue;
+    const size_t tickets = std::min(kMostTickets, speaker.singles[0].size());
     anyone.insert(anyone.end(), tickets, &speaker);
     if (speaker.has_targets) with_targets.insert(with_targets.end(), tickets, &speaker);
+    for (size_t copy = 0; copy < kCopies; ++copy) {
+      for (Side& side : speaker.singles[copy]) sides.push_back(&side);
+      for (Side& side : speaker.groups[copy]) sides.push_back(&side);
+    }
   }
-  Random random(seed_);
+  if (anyone.empty()) return;
+  parallel_for(sides.size(), how.threads, [&](size_t i) { model.place(sides[i]->voiceprint); });
+
+  Random random(how.seed);
   const auto pick = [&](const auto& items) { return items.empty() ? nullptr : &items[random.below(items.size())]; };
   const auto attempt = [&](const Speaker& one, const Speaker& other, std::vector<CalibrationTrial>& drawn) {
     const auto [enrolled_copy, test_copy] = draw_copies(random);
@@ -95,9 +94,11 @@ void TrialPool::draw(Scorer scorer, size_t targets, size_t nontargets, Calibrati
     const Side* test = pick(other.singles[test_copy]);
     if (enrolled == nullptr || test == nullptr || !can_pair(*enrolled, *test)) return;
     drawn.push_back({&enrolled->voiceprint.traits, &test->voiceprint.traits,
-                     static_cast<float>(scorer(enrolled->voiceprint, test->voiceprint))});
+                     static_cast<float>(model.compare(enrolled->voiceprint, test->voiceprint).score), corpus_->learners});
   };
   constexpr size_t kMostAttemptsEach = 20;
+  const auto targets = static_cast<size_t>(how.targets * corpus_->share);
+  const auto nontargets = static_cast<size_t>(how.nontargets * corpus_->share);
   const size_t target_end = trials.targets.size() + targets;
   for (size_t i = 0; !with_targets.empty() && trials.targets.size() < target_end && i < kMostAttemptsEach * targets; ++i) {
     const Speaker& speaker = **pick(with_targets);
@@ -108,7 +109,6 @@ void TrialPool::draw(Scorer scorer, size_t targets, size_t nontargets, Calibrati
     const Speaker& other = **pick(anyone);
     if (&one != &other) attempt(one, other, trials.nontargets);
   }
-  trials.speakers += speakers_.size();
 }
 
 }  // namespace earmark

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
+#include <string>
 #include <vector>
 
 #include "recognizers/copies.h"
@@ -17,27 +19,31 @@ struct HeardSample {
 struct Corpus {
   std::vector<HeardSample> samples;  // each with a usable original
   bool same_session = false;         // whether a target trial may come from one session
+  bool learners = false;  // whether its speakers, children among them, speak a second language
   double share = 1;                  // of a calibration's trials
 };
 
 // The voiceprints that calibration's trials are drawn from: every copy of every recording, and groups of recordings.
 class TrialPool {
  public:
+  struct Draw {
+    double targets;
+    double nontargets;
+    uint64_t seed;
+    int threads;
+  };
+
   TrialPool(const Model& model, const Corpus& corpus, uint64_t seed);
 
-  double share() const { return share_; }
   size_t speakers() const { return speakers_.size(); }
 
   // Those who have a pair of recordings for a target trial.
   size_t target_speakers() const;
 
-  // Against the model's cohort, whose members' speakers are given.
-  void place(const Model& model, const std::vector<const std::string*>& member_speakers, int threads);
-
-  using Scorer = double (*)(const Voiceprint&, const Voiceprint&);
-
-  // Adds about this many trials of each class, which point into the pool.
-  void draw(Scorer scorer, size_t targets, size_t nontargets, CalibrationTrials& trials) const;
+  // Adds the corpus's share of the trials of each class, which point into the pool, among the speakers that are `chosen`.
+  // With a cohort, they are scored against it.
+  void draw(const Model& model, const std::function<bool(const std::string& speaker)>& chosen, const Draw& how,
+            CalibrationTrials& trials);
 
  private:
   struct Side {
@@ -46,6 +52,7 @@ class TrialPool {
   };
 
   struct Speaker {
+    std::string name;
     std::array<std::vector<Side>, kCopies> singles;
     std::array<std::vector<Side>, kCopies> groups;
     bool has_targets = false;
@@ -53,9 +60,7 @@ class TrialPool {
 
   bool can_pair(const Side& enrolled, const Side& test) const;
 
-  bool same_session_;
-  double share_;
-  uint64_t seed_;
+  const Corpus* corpus_;
   std::vector<Speaker> speakers_;
 };
 

@@ -15,10 +15,12 @@
 namespace earmark {
 namespace {
 
-void check_channel(const Decoder& decoder, int channel) {
+int chosen_channel(const Decoder& decoder, const Sample& sample) {
+  const int channel = sample.any_channel_if_mono && decoder.channels() == 1 ? 0 : sample.channel;
   if (std::cmp_greater(channel, decoder.channels())) {
     throw InputError("{}: there is no channel {}; it has {}", decoder.name(), channel, count_of(decoder.channels(), "channel"));
   }
+  return channel;
 }
 
 void join(Voice& voice, Voice other) {
@@ -57,13 +59,13 @@ std::vector<Voice> distinct_voices(std::vector<Extractor>& extractors, const std
 
 std::vector<Voice> hear_voices(const Embedder& embedder, const Sample& sample, Listening listening) {
   Decoder decoder(sample.path, sample.span);
-  check_channel(decoder, sample.channel);
-  const bool one_track = sample.channel > 0 || decoder.channels() == 1;
+  const int channel = chosen_channel(decoder, sample);
+  const bool one_track = channel > 0 || decoder.channels() == 1;
   std::vector<Extractor> extractors = {Extractor(embedder, listening)};
   std::vector<Envelope> envelopes(decoder.channels());
   for (std::vector<Sound> block; decoder.read(block);) {
     if (one_track) {
-      extractors.front().feed(block[static_cast<size_t>(std::max(1, sample.channel)) - 1]);
+      extractors.front().feed(block[static_cast<size_t>(std::max(1, channel)) - 1]);
       continue;
     }
     for (size_t c = 0; c < block.size(); ++c) envelopes[c].feed(block[c]);
@@ -76,7 +78,7 @@ std::vector<Voice> hear_voices(const Embedder& embedder, const Sample& sample, L
     for (size_t c = 0; c < block.size(); ++c) extractors[c].feed(block[c]);
   }
   std::vector<Voice> voices = distinct_voices(extractors, envelopes);
-  if (sample.channel > 0) voices.front().channel = sample.channel;
+  if (channel > 0) voices.front().channel = channel;
   return voices;
 }
 
@@ -93,12 +95,12 @@ Voice hear_voice(const Embedder& embedder, const Sample& sample, Listening liste
 
 Sound read_voice(const Sample& sample, double seconds) {
   Decoder decoder(sample.path, {sample.span.start, std::min(sample.span.end, sample.span.start + seconds)});
-  check_channel(decoder, sample.channel);
+  const int channel = chosen_channel(decoder, sample);
   std::vector<Sound> channels(decoder.channels());
   for (std::vector<Sound> block; decoder.read(block);) {
     for (size_t c = 0; c < block.size(); ++c) channels[c].insert(channels[c].end(), block[c].begin(), block[c].end());
   }
-  if (sample.channel > 0) return channels[static_cast<size_t>(sample.channel) - 1];
+  if (channel > 0) return channels[static_cast<size_t>(channel) - 1];
   return std::ranges::max(channels, {}, level_db);
 }
 

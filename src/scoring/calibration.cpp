@@ -12,47 +12,83 @@
 namespace earmark {
 namespace {
 
-// Scores are fitted in units of the strangers' spread, so that one strength of ridge suits every scale.
-struct Scale {
-  Moments strangers;
+// Now and then a true speaker scores like any stranger: a cold, a put-on voice, a wrong label. Allowing for that keeps
+// those few trials from flattening the whole fit, and bounds the evidence against anyone at 200 to 1.
+constexpr double kOddTargets = 0.005;
 
-  float standard(float score) const { return static_cast<float>((score - strangers.mean) / strangers.deviation); }
-};
+// These odds against always suffice for "no match".
+constexpr double kSurestRejection = 25;
 
-Terms fit_quantile(const Matrix& terms, std::span<const float> scores, double share_above, const Terms* prior,
-                   const Scale& scale, double ridge) {
-  const auto deviation = static_cast<float>(scale.strangers.deviation);
-  Terms start{quantile({scores.begin(), scores.end()}, 1 - share_above)};
-  if (prior != nullptr) start = *prior;
-  constexpr double kSoftness = 0.05;
-  const double weight = 1 / (share_above * static_cast<double>(scores.size()) * deviation);
-  const std::vector<float> weights = fit_linear(
-      terms, [&](size_t i, double at) { return quantile_loss(at, scores[i], share_above, kSoftness * deviation, weight); },
-      start, ridge / (deviation * deviation));
-  std::ranges::copy(weights, start.begin());
-  return start;
+double with_odd_targets(double llr) { return std::log(kOddTargets) + softplus(llr + std::log(1 / kOddTargets - 1)); }
+
+// By Gauss and Newton's approximation, which keeps the curvature positive.
+Loss llr_loss(double llr, bool target, double weight) {
+  const double gain = logistic(llr + std::log(1 / kOddTargets - 1));
+  const Loss outer = logistic_loss(with_odd_targets(llr), target, weight);
+  return {outer.value, outer.slope * gain, outer.curvature * gain * gain};
 }
 
-void fit_llr(const CalibrationTrials& trials, const Calibration* prior, const Scale& scale, double ridge, Calibration& fitted) {
+// Moves the weights from `first` up to `last` so that `share_above` of the trials score above the line.
+void fit_quantile(std::span<const CalibrationTrial> trials, double share_above, double ridge, size_t first, size_t last, Terms& line) {
+  Matrix terms(trials.size(), last - first);
+  std::vector<float> residuals;
+  for (const CalibrationTrial& trial : trials) {
+    const Terms all = terms_of(*trial.enrolled, *trial.test);
+    std::ranges::copy(std::span(all).subspan(first, last - first), terms.row(residuals.size()).begin());
+    residuals.push_back(static_cast<float>(trial.score - dot(all, line)));
+  }
+  // In units of the scores' spread, so that one strength of ridge suits every scale.
+  const double deviation = moments(residuals).deviation + 1e-6;
+  constexpr double kSoftness = 0.03;
+  const double weight = 1 / (share_above * static_cast<double>(trials.size()));
+  const auto loss = [&](size_t i, double at) { return quantile_loss(at, residuals[i] / deviation, share_above, kSoftness, weight); };
+  add_scaled(std::span(line).subspan(first, last - first), fit_linear(terms, loss, std::vector<float>(last - first), ridge), deviation);
+}
+
+Terms level_line(std::span<const CalibrationTrial> trials, double share_above) {
+  std::vector<float> scores(trials.size());
+  std::ranges::transform(trials, scores.begin(), &CalibrationTrial::score);
+  return {quantile(scores, 1 - share_above) / kConstantTerm};
+}
+
+// Children's and learners' recordings differ from the rest in more than their speakers; they are shorter, for one. Fitting them apart keeps
+// the blame for their high scores off duration, and on the cues.
+Terms fit_tail(std::span<const CalibrationTrial> nontargets, double rate, const Terms* prior, double ridge) {
+  const auto usual_end = std::ranges::find(nontargets, true, &CalibrationTrial::cued);
+  const std::span usual(nontargets.begin(), usual_end);
+  const std::span cued(usual_end, nontargets.end());
+  Terms line = prior != nullptr ? *prior : level_line(usual, rate);
+  fit_quantile(usual, rate, ridge, 0, cued.empty() ? kTerms : kTerms - kCueTerms, line);
+  // The cues stir for some usual voices too, so each part has to answer to the other.
+  for (int round = 0; round < 2 && !cued.empty(); ++round) {
+    fit_quantile(cued, rate, ridge, kTerms - kCueTerms, kTerms, line);
+    fit_quantile(usual, rate, ridge, 0, kTerms - kCueTerms, line);
+  }
+  return line;
+}
+
+void fit_llr(const CalibrationTrials& trials, const Calibration* prior, double ridge, Calibration& fitted) {
   constexpr size_t kMostNontargets = 400'000;
   const size_t targets = trials.targets.size();
   const size_t stride = trials.nontargets.size() / kMostNontargets + 1;
   const size_t nontargets = trials.nontargets.size() / stride;
+  std::vector<float> scores(trials.nontargets.size());
+  std::ranges::transform(trials.nontargets, scores.begin(), &CalibrationTrial::score);
+  const auto [mean, deviation] = moments(scores);
   Matrix examples(targets + nontargets, 2 * kTerms);
   for (size_t i = 0; i < examples.rows(); ++i) {
     const CalibrationTrial& trial = i < targets ? trials.targets[i] : trials.nontargets[(i - targets) * stride];
     const Terms terms = terms_of(*trial.enrolled, *trial.test);
-    add_scaled(examples.row(i).first(kTerms), terms, scale.standard(trial.score));
+    add_scaled(examples.row(i).first(kTerms), terms, (trial.score - mean) / deviation);
     add_scaled(examples.row(i).last(kTerms), terms, 1);
   }
-  const auto [mean, deviation] = scale.strangers;
   std::vector<float> weights(2 * kTerms);
   for (size_t t = 0; prior != nullptr && t < kTerms; ++t) {
     weights[t] = static_cast<float>(prior->slope[t] * deviation);
     weights[kTerms + t] = static_cast<float>(prior->offset[t] + prior->slope[t] * mean);
   }
   const auto loss = [&](size_t i, double at) {
-    return logistic_loss(at, i < targets, 0.5 / static_cast<double>(i < targets ? targets : nontargets));
+    return llr_loss(at, i < targets, 0.5 / static_cast<double>(i < targets ? targets : nontargets));
   };
   weights = fit_linear(examples, loss, weights, ridge);
   for (size_t t = 0; t < kTerms; ++t) {
@@ -63,40 +99,42 @@ void fit_llr(const CalibrationTrials& trials, const Calibration* prior, const Sc
 
 }  // namespace
 
-double Calibration::llr(double score, const Terms& terms) const {
-  // Whatever the conditions, a higher score is never weaker evidence.
-  return std::max(0.0, dot(slope, terms)) * score + dot(offset, terms);
-}
-
-double Calibration::rarity(double score, const Terms& terms) const {
+Meaning Calibration::operator()(double score, const Terms& terms) const {
   static const double common_rarity = normal_upper_quantile(kCommonRate);
-  static const double rare_rarity = normal_upper_quantile(kRareRate);
-  // In conditions far from any that were fitted, the two lines could meet.
-  const double least_gap = std::abs(rare[0] - common[0]) / 4;
+  static const double rarity_gap = normal_upper_quantile(kRareRate) - common_rarity;
+  // Far from any conditions that were fitted, lines could cross; a higher score must still be stronger evidence.
+  const double steepness = std::max(0.0, dot(slope, terms));
   const double low = dot(common, terms);
-  const double gap = std::max(least_gap, dot(rare, terms) - low);
-  return common_rarity + (score - low) / gap * (rare_rarity - common_rarity);
+  const double deviation = std::max(std::abs(rare[0] - common[0]) * kConstantTerm / 4.0, dot(rare, terms) - low) / rarity_gap;
+  const double rarity = common_rarity + (score - low) / deviation;
+  // A score that one stranger in n reaches is evidence of n to 1 at most.
+  const double llr = std::min(with_odd_targets(steepness * score + dot(offset, terms)), -std::log(normal_cdf(-rarity)));
+  // The narrower the spread of strangers' ratios under these conditions, the more true speakers lie below even odds.
+  const double strength = ramp(steepness * deviation, 2.7, 3.3);
+  return {llr, rarity, std::lerp(-std::log(kSurestRejection), static_cast<double>(weakest_rejection), strength)};
 }
 
-Calibration fit_calibration(const CalibrationTrials& trials, const Calibration* prior, int threads) {
-  Matrix terms(trials.nontargets.size(), kTerms);
-  std::vector<float> scores;
-  for (const CalibrationTrial& trial : trials.nontargets) {
-    std::ranges::copy(terms_of(*trial.enrolled, *trial.test), terms.row(scores.size()).begin());
-    scores.push_back(trial.score);
-  }
-  const Scale scale{moments(scores)};
+Calibration fit_calibration(CalibrationTrials trials, const Calibration* prior, int threads) {
+  std::ranges::stable_partition(trials.nontargets, [](const CalibrationTrial& trial) { return !trial.cued; });
   // Trials are many, but what they tell grows with the speakers.
-  const double ridge = (prior != nullptr ? 0.2 : 0.002) / static_cast<double>(trials.speakers);
-  constexpr double kTailRidge = 50;
+  const double trust = (prior != nullptr ? 10.0 : 1.0) / static_cast<double>(trials.speakers);
+  constexpr double kLlrRidge = 0.02;
+  constexpr double kTailRidge = 1;
   Calibration fitted;
-  const auto fit_tail = [&](Terms Calibration::*part, double rate) {
-    fitted.*part = fit_quantile(terms, scores, rate, prior != nullptr ? &(prior->*part) : nullptr, scale, kTailRidge * ridge);
+  const auto tail = [&](Terms Calibration::*part, double rate) {
+    fitted.*part = fit_tail(trials.nontargets, rate, prior != nullptr ? &(prior->*part) : nullptr, kTailRidge * trust);
   };
-  const std::array<std::function<void()>, 3> parts = {[&] { fit_llr(trials, prior, scale, ridge, fitted); },
-                                                      [&] { fit_tail(&Calibration::rare, Calibration::kRareRate); },
-                                                      [&] { fit_tail(&Calibration::common, Calibration::kCommonRate); }};
+  const std::array<std::function<void()>, 3> parts = {[&] { fit_llr(trials, prior, kLlrRidge * trust, fitted); },
+                                                      [&] { tail(&Calibration::rare, Calibration::kRareRate); },
+                                                      [&] { tail(&Calibration::common, Calibration::kCommonRate); }};
   parallel_for(parts.size(), threads, [&](size_t i) { parts[i](); });
+
+  std::vector<float> llrs;
+  for (const CalibrationTrial& trial : trials.targets) {
+    llrs.push_back(static_cast<float>(fitted(trial.score, terms_of(*trial.enrolled, *trial.test)).llr));
+  }
+  constexpr double kMissRate = 0.018;
+  fitted.weakest_rejection = std::min(-std::log(4.0F), quantile(llrs, kMissRate));
   return fitted;
 }
 

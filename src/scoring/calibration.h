@@ -7,7 +7,19 @@
 
 namespace earmark {
 
-// What a score means under a trial's conditions. Each of the four parts is a weight for each term.
+struct Meaning {
+  // The natural log of P(score | same speaker) / P(score | different speakers).
+  double llr = 0;
+
+  // A stranger scores this high as often as a standard normal value exceeds it. It is linear in the score through the
+  // two fitted rates, and beyond them an extrapolation.
+  double rarity = 0;
+
+  // Under these conditions, only one or two true speakers in a hundred have an `llr` as low as this.
+  double no_match_llr = 0;
+};
+
+// What a score means under a trial's conditions. Each part is a weight for each term.
 struct Calibration {
   // The share of strangers that score above `common` and above `rare`.
   static constexpr double kCommonRate = 0.03;
@@ -17,19 +29,16 @@ struct Calibration {
   Terms offset{};
   Terms common{};
   Terms rare{};
+  float weakest_rejection = 0;  // the `no_match_llr` under good conditions
 
-  // The natural log of P(score | same speaker) / P(score | different speakers).
-  double llr(double score, const Terms& terms) const;
-
-  // A stranger scores this high as often as a standard normal value exceeds the result. It is linear in the score
-  // through the two fitted rates, and beyond them an extrapolation.
-  double rarity(double score, const Terms& terms) const;
+  Meaning operator()(double score, const Terms& terms) const;
 };
 
 struct CalibrationTrial {
   const Traits* enrolled;
   const Traits* test;
   float score;
+  bool cued;  // from a corpus of the voices that the cues stand for
 };
 
 struct CalibrationTrials {
@@ -40,6 +49,6 @@ struct CalibrationTrials {
 
 // The likelihood ratio by logistic regression, and the strangers' tail by quantile regression: a fit to the bulk of the
 // scores says little about one in a thousand. The fewer the speakers, the closer it stays to `prior`, if there is one.
-Calibration fit_calibration(const CalibrationTrials& trials, const Calibration* prior, int threads);
+Calibration fit_calibration(CalibrationTrials trials, const Calibration* prior, int threads);
 
 }  // namespace earmark

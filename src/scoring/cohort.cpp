@@ -10,7 +10,7 @@
 namespace earmark {
 namespace {
 
-size_t neighbors_among(size_t members) { return std::clamp<size_t>(members / 5, 1, 300); }
+size_t neighbors_among(size_t members) { return std::max(members / 10, std::clamp<size_t>(members / 5, 1, 100)); }
 
 struct Neighborhood {
   std::vector<bool> is_self;
@@ -78,6 +78,17 @@ void Cohort::center(const std::function<IsSelf(size_t member)>& is_self_of, int 
     closeness[m] = placement.closeness;
   });
   least_closeness = quantile(closeness, 0.005);
+}
+
+Cohort Cohort::without(const std::function<bool(size_t member)>& is_left_out) const {
+  Cohort rest{.least_closeness = least_closeness};
+  for (size_t m = 0; m < members.rows(); ++m) {
+    if (is_left_out(m)) continue;
+    rest.members.append(members.row(m));
+    rest.centered_members.append(centered_members.row(m));
+    rest.traits.push_back(traits[m]);
+  }
+  return rest;
 }
 
 double normalized_score(const Placement& a, const Placement& b) {

@@ -37,6 +37,8 @@ struct Cohort {
 
   // From `members` and `traits`, fills in the rest.
   void center(const std::function<IsSelf(size_t member)>& is_self_of, int threads);
+
+  Cohort without(const std::function<bool(size_t member)>& is_left_out) const;
 };
 
 double normalized_score(const Placement& a, const Placement& b);

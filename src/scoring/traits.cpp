@@ -7,14 +7,17 @@
 
 namespace earmark {
 
-static double A=atof(getenv("A")),B=atof(getenv("B"));
-Traits Traits::of(const Conditions& conditions) {
+Traits Traits::of(const Conditions& conditions, float child_cue, float learner_cue) {
   const auto scaled = [](float value, double from, double to) { return static_cast<float>(ramp(value, from, to)); };
-  return {.brief = 1 / std::sqrt(std::clamp(conditions.seconds, 0.5F, 60.0F)),
+  return {.brief = 1 / std::sqrt(std::clamp(conditions.seconds, 0.8F, 60.0F)),
           .narrow = scaled(conditions.bandwidth_hz, 7000, 4000),
-          .thin = scaled(conditions.bass_db, -8, -40),
-          .noisy = scaled(conditions.snr_db, 24, 4),
-          .child = scaled(conditions.child, A, B),
+          .thin = scaled(conditions.bass_db, -4, -17),
+          .thinner = scaled(conditions.bass_db, -17, -30),
+          .thinnest = scaled(conditions.bass_db, -30, -45),
+          .noisy = scaled(conditions.snr_db, 28, 14),
+          .noisier = scaled(conditions.snr_db, 14, 4),
+          .child = scaled(child_cue, 0.1, 0.8),
+.learner = scaled(learner_cue, 0.1, 0.8),
           .high = scaled(conditions.pitch_hz, 100, 280),
           .several = 1 - 1 / conditions.recordings};
 }
@@ -26,38 +29,54 @@ Terms terms_of(const Traits& a, const Traits& b) {
   const float brief = mean(&Traits::brief);
   const float several = 2 * mean(&Traits::several);
   const float narrow = both(&Traits::narrow);
-  const float thin = both(&Traits::thin);
-  const float noisy = both(&Traits::noisy);
-  const float child = both(&Traits::child);
-  return {1,
+  const float thin = (both(&Traits::thin) + both(&Traits::thinner) + both(&Traits::thinnest)) / 3;
+  const float noisy = (mean(&Traits::noisy) + mean(&Traits::noisier)) / 2;
+  const float high = mean(&Traits::high);
+  const float child = mean(&Traits::child);
+  const float learner = mean(&Traits::learner);
+  const float unlike_lines = std::abs(a.narrow - b.narrow);
+  const float unlike_bass = std::abs(a.thinner + a.thinnest - b.thinner - b.thinnest) / 2;
+  return {kConstantTerm,
           brief,
           both(&Traits::brief),
-          mean(&Traits::narrow),
+          unlike_lines,
           narrow,
           mean(&Traits::thin),
-          thin,
+          both(&Traits::thin),
+          mean(&Traits::thinner),
+          both(&Traits::thinner),
+          mean(&Traits::thinnest),
+          both(&Traits::thinnest),
           mean(&Traits::noisy),
-          noisy,
-          mean(&Traits::child),
-          child,
-          mean(&Traits::high),
-          both(&Traits::high),
+          both(&Traits::noisy),
+          mean(&Traits::noisier),
+          both(&Traits::noisier),
+          high,
           several,
-          thin * thin,
-          (a.thin * a.narrow + b.thin * b.narrow) / 2,
-          thin * narrow,
-          thin * both(&Traits::high),
+          std::abs(a.narrow * a.thin - b.narrow * b.thin),
+          std::min(a.narrow * a.thin, b.narrow * b.thin),
+          narrow * high,
+          unlike_lines * high,
+          unlike_bass * unlike_lines,
+          unlike_bass * noisy,
+          thin * high,
           thin * brief,
-          thin * mean(&Traits::noisy),
-          narrow * mean(&Traits::noisy),
-          noisy * noisy,
+          thin * noisy,
+          narrow * noisy,
           noisy * brief,
-          child * child,
-          child * narrow,
-          child * mean(&Traits::noisy),
+          unlike_lines * brief,
+          a.narrow * (1 - b.narrow) * b.noisy + b.narrow * (1 - a.narrow) * a.noisy,
           several * narrow,
-          several * child,
-          several * brief};
+          several * brief,
+          child,
+          child * narrow,
+          child * unlike_lines,
+          child * noisy,
+          child * brief,
+          child * several,
+learner,
+learner * narrow,
+learner * noisy};
 }
 
 }  // namespace earmark

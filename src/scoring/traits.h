@@ -12,16 +12,28 @@ namespace earmark {
 struct Traits {
   float brief = 0;
   float narrow = 0;
-  float thin = 0;  // of bass
+  // Scores do not follow the loss of bass, or the noise, in a straight line.
+  float thin = 0;
+  float thinner = 0;
+  float thinnest = 0;
   float noisy = 0;
+  float noisier = 0;
+  // The networks heard few children and few learners of English, and take the voices in each group for one another.
   float child = 0;
+  float learner = 0;
   float high = 0;  // of pitch
   float several = 0;
 
-  static Traits of(const Conditions& conditions);
+  static Traits of(const Conditions& conditions, float child_cue, float learner_cue);
 };
 
-constexpr size_t kTerms = 29;
+constexpr size_t kTerms = 41;
+
+// The last terms, which are zero unless a side sounds like a child or a learner.
+constexpr size_t kCueTerms = 9;
+
+// The first term. It is large so that a ridge, which holds back the effects of conditions, leaves the level free.
+constexpr float kConstantTerm = 10;
 
 using Terms = std::array<float, kTerms>;
 

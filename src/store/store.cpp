@@ -131,13 +131,13 @@ std::optional<StoreModel> Store::model() const {
 
 void Store::set_model(const StoreModel& model) { database_.run("REPLACE INTO model VALUES (1, ?, ?)", model.name, model.fingerprint); }
 
-std::vector<Recording> Store::select(const std::string& condition, const std::string& value) const {
+std::vector<Recording> Store::select(const std::string& condition, const std::string& value, int64_t most) const {
   Statement row = database_.query(
       "SELECT samples.id, name, source, date, added, digest, seconds,"
       "  EXISTS (SELECT 1 FROM speech WHERE sample = samples.id),"
       "  (SELECT bytes FROM evidence WHERE sample = samples.id AND fingerprint = (SELECT fingerprint FROM model)) "
-      "FROM speakers JOIN samples ON speaker = speakers.id WHERE " + condition + " ORDER BY name, samples.id",
-      value);
+      "FROM speakers JOIN samples ON speaker = speakers.id WHERE " + condition + " ORDER BY name, samples.id LIMIT ?",
+      value, most);
   std::vector<Recording> found;
   while (row.next()) {
     found.push_back({row.integer(0), row.bytes(1), row.bytes(2), row.bytes(3), row.bytes(4), row.bytes(5), row.real(6),
@@ -148,7 +148,7 @@ std::vector<Recording> Store::select(const std::string& condition, const std::st
 
 std::vector<Recording> Store::recordings() const { return select("name >= ?", ""); }
 
-std::vector<Recording> Store::recordings_of(const std::string& speaker) const { return select("name = ?", speaker); }
+std::vector<Recording> Store::recordings_of(const std::string& speaker, int64_t most) const { return select("name = ?", speaker, most); }
 
 std::vector<Recording> Store::recordings_with(const std::string& digest) const { return select("digest = ?", digest); }
 

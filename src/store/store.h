@@ -54,7 +54,7 @@ class Store {
 
   // By speaker, then in the order added.
   std::vector<Recording> recordings() const;
-  std::vector<Recording> recordings_of(const std::string& speaker) const;
+  std::vector<Recording> recordings_of(const std::string& speaker, int64_t most = -1) const;
   std::vector<Recording> recordings_with(const std::string& digest) const;
   std::optional<PackedSpeech> speech_of(int64_t recording) const;
 
@@ -80,7 +80,7 @@ class Store {
 
   bool is_blank() const;
   int64_t speaker_id(const std::string& name);
-  std::vector<Recording> select(const std::string& condition, const std::string& value) const;
+  std::vector<Recording> select(const std::string& condition, const std::string& value, int64_t most = -1) const;
 
   Database database_;
 };

@@ -1,4 +1,4 @@
-#include "scoring/child_cue.h"
+#include "scoring/voice_cue.h"
 
 #include <cmath>
 
@@ -7,12 +7,12 @@
 
 namespace earmark {
 
-float ChildCue::operator()(std::span<const float> voice_shape) const {
+float VoiceCue::operator()(std::span<const float> voice_shape) const {
   return static_cast<float>(logistic(dot(weights, voice_shape) + bias));
 }
 
-ChildCue ChildCue::fit(const Matrix& voice_shapes, std::span<const float> importance) {
-  const double kRidge = atof(getenv("RG"));
+VoiceCue VoiceCue::fit(const Matrix& voice_shapes, std::span<const float> importance) {
+  constexpr double kRidge = 100;
   constexpr float kBiasScale = 10;  // keeps the ridge off the bias
   const size_t size = voice_shapes.columns();
   Matrix standard(voice_shapes.rows(), size + 1);
@@ -28,7 +28,7 @@ ChildCue ChildCue::fit(const Matrix& voice_shapes, std::span<const float> import
   }
   const auto loss = [&](size_t i, double at) { return logistic_loss(at, importance[i] > 0, std::abs(importance[i])); };
   const std::vector<float> fitted = fit_linear(standard, loss, std::vector<float>(size + 1), kRidge);
-  ChildCue cue{{}, fitted.back() * kBiasScale};
+  VoiceCue cue{{}, fitted.back() * kBiasScale};
   for (size_t c = 0; c < size; ++c) {
     cue.weights.push_back(static_cast<float>(fitted[c] / spreads[c].deviation));
     cue.bias -= cue.weights.back() * static_cast<float>(spreads[c].mean);

@@ -1,0 +1,34 @@
+"""The shared speech corpora, and running Earmark on them."""
+
+import csv
+import json
+import subprocess
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+EARMARK = ROOT / "build/earmark"
+SHARED = ROOT.parent / "shared"
+SPEECH = SHARED / "data/speech"
+
+Row = dict[str, str]
+
+
+def read_rows(corpus: str, split: str = "eval") -> list[Row]:
+    """A corpus's manifest, with absolute paths."""
+    with (SPEECH / corpus / "manifest.tsv").open() as file:
+        rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
+        return [row | {"path": str(SPEECH / corpus / row["path"])} for row in rows if row["split"] == split]
+
+
+def write_table(path: Path, rows: list[Row], columns: tuple[str, ...] = ("path", "speaker", "session")) -> Path:
+    path.write_text("".join("\t".join(cells) + "\n" for cells in [columns, *([row[c] for c in columns] for row in rows)]))
+    return path
+
+
+def earmark(*arguments: object) -> Any:  # noqa: ANN401
+    """Runs a command that has to succeed, and returns its JSON."""
+    done = subprocess.run([EARMARK, *map(str, arguments), "--json"], capture_output=True, text=True, check=False)
+    if done.returncode != 0:
+        raise RuntimeError(f"earmark {arguments[0]} gave {done.returncode}: {done.stderr}")
+    return json.loads(done.stdout)

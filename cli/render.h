@@ -1,0 +1,22 @@
+#pragma once
+
+#include <vector>
+
+#include "api/json.h"
+
+// Each result for people: a plain sentence first, then detail.
+namespace earmark::cli {
+
+void render(const api::PairAnswer& result);
+void render(const api::Identification& result);
+void render(const api::Enrollments& result);
+void render(const api::Roster& result);
+void render(const api::Person& result);
+void render(const api::Change& result);
+void render(const std::vector<api::ModelInfo>& result);
+void render(const api::Embedded& result);
+void render(const api::Scored& result);
+void render(const api::Calibrated& result);
+void render(const Audit& result);
+
+}  // namespace earmark::cli

@@ -1,0 +1,64 @@
+#include "api/intake.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "api/models.h"
+#include "api/people.h"
+#include "base/error.h"
+
+namespace earmark::api {
+namespace {
+
+// Enough to know the voice, and it keeps the cost of an enrollment from growing with those before it.
+constexpr int64_t kMostCompared = 30;
+
+}  // namespace
+
+Intake::Intake(Store& store, const Model& model, bool force) : store_(store), model_(model), force_(force) {
+  // Another process may have filled or re-embedded the store since the model was chosen.
+  require_fit(model, store.model(), store.path());
+  if (!store.model()) store.set_model(store_model_of(model));
+}
+
+std::optional<int64_t> Intake::add(const Recording& recording, const std::optional<PackedSpeech>& speech) {
+  const std::vector<Recording> copies = store_.recordings_with(recording.digest);
+  if (std::ranges::find(copies, recording.speaker, &Recording::speaker) != copies.end()) return std::nullopt;
+  if (!force_ && is_reencoded(recording)) return std::nullopt;
+  check_person({&recording, 1});
+  return store_.add(recording, speech);
+}
+
+bool Intake::is_reencoded(const Recording& recording) const {
+  constexpr double kSameCosine = 0.98;
+  constexpr double kSameSeconds = 0.1;
+  const auto embedding_of = [&](const Recording& stored) { return Evidence::from_bytes(stored.evidence, model_.method->dimensions).embedding; };
+  return std::ranges::any_of(store_.recordings_of(recording.speaker, kMostCompared), [&](const Recording& other) {
+    return std::abs(other.seconds - recording.seconds) < kSameSeconds && dot(embedding_of(other), embedding_of(recording)) > kSameCosine;
+  });
+}
+
+void Intake::check_person(std::span<const Recording> recordings) const {
+  if (force_) return;
+  const std::string& name = recordings.front().speaker;
+  const std::string& source = recordings.front().source;
+  for (const Recording& recording : recordings) {
+    const std::vector<Recording> copies = store_.recordings_with(recording.digest);
+    if (!copies.empty() && std::ranges::find(copies, name, &Recording::speaker) == copies.end()) {
+      throw InputError("{}: this recording is already enrolled as '{}'; --force adds it to '{}' as well", recording.source,
+                       copies.front().speaker, name);
+    }
+  }
+  const std::string like = store_.name_like(name);
+  if (like.empty()) return;
+  if (like != name) {
+    throw InputError("{}: '{}' is enrolled, and '{}' differs only in letter case; spell it the same, or pass --force for "
+                     "another person", source, like, name);
+  }
+  if (clearly_different(model_, voiceprint_of(model_, store_.recordings_of(name, kMostCompared)), voiceprint_of(model_, recordings))) {
+    throw InputError("{}: this is clearly a different voice from the one enrolled as '{}'; if it is the same person, pass --force",
+                     source, name);
+  }
+}
+
+}  // namespace earmark::api

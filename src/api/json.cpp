@@ -1,0 +1,190 @@
+#include "api/json.h"
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+namespace earmark::api {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+// A file's name need not be UTF-8.
+std::string text_of(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace); }
+
+template <typename T>
+Json or_null(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
+
+Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+double rounded(double value) { return std::round(value * 100) / 100; }
+
+template <typename Items, typename Convert>
+Json array_of(const Items& items, Convert convert) {
+  Json array = Json::array();
+  for (const auto& item : items) array.push_back(convert(item));
+  return array;
+}
+
+Json json_of(const std::vector<Failure>& failures) {
+  return array_of(failures, [](const Failure& failure) { return Json{{"file", failure.file}, {"error", failure.error}}; });
+}
+
+Json json_of(const Heard& heard) {
+  Json conditions;
+  for (const auto& [name, field] : kConditionFields) {
+    const bool measured = heard.conditions.bandwidth_hz > 0 || field == &Conditions::seconds;
+    if (field != &Conditions::recordings) conditions[name] = measured ? Json(rounded(heard.conditions.*field)) : Json();
+  }
+  return {{"file", heard.file}, {"channel", heard.channel > 0 ? Json(heard.channel) : Json()}, {"speech", conditions}};
+}
+
+Json json_of(const Answer& answer) {
+  return {{"decision", to_string(answer.decision)},
+          {"llr", or_null(answer.llr)},
+          {"score", or_null(answer.score)},
+          {"model", answer.model},
+          {"reason", answer.reason},
+          {"false_accept", answer.false_accept},
+          {"extrapolated", answer.extrapolated}};
+}
+
+Json json_of(const Identity& identity) {
+  Json json = json_of(identity.recording);
+  json["speaker"] = or_null(identity.speaker);
+  json.update(json_of(identity.answer));
+  json["candidates"] = array_of(identity.candidates, [](const Candidate& candidate) {
+    return Json{{"speaker", candidate.speaker}, {"llr", candidate.llr}, {"score", candidate.score}};
+  });
+  if (!identity.error.empty()) json["error"] = identity.error;
+  return json;
+}
+
+Json json_of(const std::vector<Added>& recordings) {
+  return array_of(recordings, [](const Added& added) {
+    Json json{{"speaker", added.speaker}, {"file", added.file}, {"seconds", rounded(added.seconds)}};
+    if (added.recording != 0) json["id"] = added.recording;
+    return json;
+  });
+}
+
+Json json_of(const Detection& detection) {
+  Json min_dcf;
+  for (size_t i = 0; i < kUsualCosts.size(); ++i) min_dcf[std::string(kUsualCosts[i].name)] = detection.min_dcf[i];
+  return {{"targets", detection.targets},
+          {"nontargets", detection.nontargets},
+          {"distinct_scores", detection.distinct_scores},
+          {"eer_interpolated", detection.eer_interpolated},
+          {"eer_rocch", detection.eer_rocch},
+          {"eer_threshold", detection.eer_threshold},
+          {"misses", detection.misses},
+          {"false_alarms", detection.false_alarms},
+          {"min_dcf", min_dcf},
+          {"cllr", detection.cllr},
+          {"min_cllr", detection.min_cllr}};
+}
+
+Json json_of(const DecisionShares& shares) {
+  Json json;
+  for (size_t i = 0; i < shares.size(); ++i) json[std::string(kDecisionNames[i])] = shares[i];
+  return json;
+}
+
+}  // namespace
+
+std::string to_json(const PairAnswer& result) {
+  Json json = json_of(result.answer);
+  if (!result.speaker.empty()) json["speaker"] = result.speaker;
+  json["recordings"] = array_of(result.recordings, [](const Heard& heard) { return json_of(heard); });
+  return text_of(json);
+}
+
+std::string to_json(const Identification& result) {
+  return text_of({{"model", result.model},
+                  {"enrolled", result.enrolled},
+                  {"results", array_of(result.results, [](const Identity& identity) { return json_of(identity); })},
+                  {"failures", json_of(result.failures)}});
+}
+
+std::string to_json(const Enrollments& result) {
+  return text_of({{"model", result.model},
+                  {"store", result.store.string()},
+                  {"added", json_of(result.added)},
+                  {"already_enrolled", json_of(result.already_enrolled)},
+                  {"failures", json_of(result.failures)}});
+}
+
+std::string to_json(const Roster& result) {
+  const auto summary = [](const Person& person) {
+    return Json{{"speaker", person.name}, {"recordings", person.recordings.size()}, {"seconds", rounded(person.seconds())}};
+  };
+  return text_of({{"store", result.store.string()}, {"model", or_null(result.model)}, {"speakers", array_of(result.people, summary)}});
+}
+
+std::string to_json(const Person& result) {
+  const auto detail = [](const Recording& recording) {
+    return Json{{"id", recording.id},          {"file", recording.source}, {"seconds", rounded(recording.seconds)},
+                {"date", or_null(recording.date)}, {"added", recording.added}, {"audio_kept", recording.has_speech}};
+  };
+  return text_of({{"speaker", result.name}, {"seconds", rounded(result.seconds())}, {"recordings", array_of(result.recordings, detail)}});
+}
+
+std::string to_json(const Change& result) {
+  return text_of({{"summary", result.summary}, {"speakers", result.speakers}, {"recordings", result.recordings}});
+}
+
+std::string to_json(const std::vector<ModelInfo>& result) {
+  return text_of({{"models", array_of(result, [](const ModelInfo& model) {
+                     return Json{{"name", model.name},
+                                 {"summary", model.summary},
+                                 {"license", model.license},
+                                 {"dimensions", model.dimensions},
+                                 {"default", model.is_default},
+                                 {"downloaded", model.downloaded},
+                                 {"path", or_null(model.path.string())}};
+                   })}});
+}
+
+std::string to_json(const Embedded& result) {
+  return text_of({{"model", result.model},
+                  {"out", result.out.string()},
+                  {"recordings", result.recordings},
+                  {"dimensions", result.dimensions},
+                  {"failures", json_of(result.failures)}});
+}
+
+std::string to_json(const Scored& result) {
+  return text_of({{"model", result.model},
+                  {"out", result.out.string()},
+                  {"trials", result.trials},
+                  {"targets", result.targets},
+                  {"unscored", result.unscored},
+                  {"failures", json_of(result.failures)}});
+}
+
+std::string to_json(const Calibrated& result) {
+  return text_of({{"model", result.base},
+                  {"out", result.out.string()},
+                  {"recordings", result.recordings},
+                  {"cohort", result.cohort},
+                  {"fitted_speakers", result.fitted_speakers},
+                  {"vouched", result.vouched},
+                  {"failures", json_of(result.failures)}});
+}
+
+std::string to_json(const Audit& result) {
+  Json json{{"column", result.column},
+            {"direction", result.direction == Direction::lower ? "lower" : "higher"},
+            {"unscored", {{"targets", result.unscored_targets}, {"nontargets", result.unscored_nontargets}}},
+            {"unlabeled", result.unlabeled},
+            {"detection", json_of(result.detection)}};
+  if (result.target_decisions && result.nontarget_decisions) {
+    json["decisions"] = {{"targets", json_of(*result.target_decisions)}, {"nontargets", json_of(*result.nontarget_decisions)}};
+  }
+  return text_of(json);
+}
+
+std::string error_to_json(const std::string& message) { return text_of({{"error", message}}); }
+
+}  // namespace earmark::api

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "api/audit.h"
+#include "api/calibrate.h"
+#include "api/embed.h"
+#include "api/enroll.h"
+#include "api/models.h"
+#include "api/recognize.h"
+#include "api/score.h"
+#include "api/speakers.h"
+
+// Each result as one JSON document. Scripts rely on these keys: add to them, and change none.
+namespace earmark::api {
+
+std::string to_json(const PairAnswer& result);
+std::string to_json(const Identification& result);
+std::string to_json(const Enrollments& result);
+std::string to_json(const Roster& result);
+std::string to_json(const Person& result);
+std::string to_json(const Change& result);
+std::string to_json(const std::vector<ModelInfo>& result);
+std::string to_json(const Embedded& result);
+std::string to_json(const Scored& result);
+std::string to_json(const Calibrated& result);
+std::string to_json(const Audit& result);
+std::string error_to_json(const std::string& message);
+
+}  // namespace earmark::api

@@ -1,0 +1,77 @@
+#include "api/people.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "api/models.h"
+#include "base/error.h"
+#include "base/text.h"
+
+namespace earmark::api {
+namespace {
+
+[[noreturn]] void nobody_in(const Path& store) {
+  throw InputError("nobody is enrolled in {}; start with: earmark enroll NAME FILE", store.string());
+}
+
+}  // namespace
+
+std::string clean_name(const std::string& name) {
+  constexpr size_t kLongest = 512;
+  std::string clean = composed(trimmed(name));
+  if (clean.empty()) throw InputError("the speaker's name is empty");
+  if (clean.size() > kLongest) throw InputError("a name may be {} bytes long at most", kLongest);
+  if (!is_utf8(clean) || printable(clean) != clean) throw InputError("a name has to be UTF-8 text with no control characters");
+  return clean;
+}
+
+Store open_store(const Settings& settings) {
+  std::optional<Store> store = Store::open(settings.store_path());
+  if (!store) nobody_in(settings.store_path());
+  return std::move(*store);
+}
+
+std::vector<Recording> require_person(const Store& store, const std::string& name) {
+  const std::string clean = clean_name(name);
+  std::vector<Recording> recordings = store.recordings_of(clean);
+  if (!recordings.empty()) return recordings;
+  const std::string like = store.name_like(clean);
+  throw InputError("'{}' is not enrolled in {}; {}", clean, store.path().string(),
+                   like.empty() ? "`earmark speakers` lists who is" : fmt::format("did you mean '{}'?", like));
+}
+
+std::vector<std::span<const Recording>> by_speaker(const std::vector<Recording>& recordings) {
+  std::vector<std::span<const Recording>> people;
+  for (auto first = recordings.begin(); first != recordings.end();) {
+    const auto last = std::find_if(first, recordings.end(), [&](const Recording& next) { return next.speaker != first->speaker; });
+    people.emplace_back(std::exchange(first, last), last);
+  }
+  return people;
+}
+
+Voiceprint voiceprint_of(const Model& model, std::span<const Recording> recordings) {
+  std::vector<Evidence> evidence(recordings.size());
+  std::vector<const Evidence*> pointers;
+  for (size_t i = 0; i < recordings.size(); ++i) {
+    evidence[i] = Evidence::from_bytes(recordings[i].evidence, model.method->dimensions);
+    pointers.push_back(&evidence[i]);
+  }
+  return model.enroll(pointers);
+}
+
+bool clearly_different(const Model& model, const Voiceprint& a, const Voiceprint& b) {
+  return model.compare(a, b).llr < -std::log(50.0);
+}
+
+Enrolled read_enrolled(const Settings& settings, const std::optional<std::string>& name) {
+  const Store store = open_store(settings);
+  const Transaction reading = store.transaction(Transaction::Kind::read);
+  std::vector<Recording> recordings = name ? require_person(store, *name) : store.recordings();
+  if (recordings.empty()) nobody_in(store.path());
+  Model model = choose_model(settings, store.model());
+  require_fit(model, store.model(), store.path());
+  return {std::move(model), std::move(recordings)};
+}
+
+}  // namespace earmark::api

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "api/settings.h"
+#include "recognizers/model.h"
+#include "store/store.h"
+
+// What the operations on a store share.
+namespace earmark::api {
+
+// Trimmed and composed. Throws InputError for what cannot be a name.
+std::string clean_name(const std::string& name);
+
+// Throws InputError if there is no store yet.
+Store open_store(const Settings& settings);
+
+// Never empty: throws InputError for someone who is not enrolled.
+std::vector<Recording> require_person(const Store& store, const std::string& name);
+
+// `recordings` are in the store's order.
+std::vector<std::span<const Recording>> by_speaker(const std::vector<Recording>& recordings);
+
+Voiceprint voiceprint_of(const Model& model, std::span<const Recording> recordings);
+
+// So unlike that putting both under one name is more likely a slip than not.
+bool clearly_different(const Model& model, const Voiceprint& a, const Voiceprint& b);
+
+struct Enrolled {
+  Model model;
+  std::vector<Recording> recordings;  // never empty
+};
+
+// One person's recordings, or everyone's, with the model to score them by.
+Enrolled read_enrolled(const Settings& settings, const std::optional<std::string>& name = {});
+
+}  // namespace earmark::api

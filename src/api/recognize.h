@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "api/settings.h"
+#include "data/conditions.h"
+#include "data/decision.h"
+
+namespace earmark::api {
+
+// What was found in a recording.
+struct Heard {
+  std::string file;
+  int channel = 0;  // 0 when the file has one voice
+  Conditions conditions{};
+};
+
+struct Answer {
+  Decision decision = Decision::cannot_tell;
+  // Null when there was nothing to compare.
+  std::optional<double> llr;
+  std::optional<double> score;
+  std::string model;
+  std::string reason;
+  double false_accept = 0;
+  bool extrapolated = false;  // the rate lies beyond what the calibration's data can confirm
+};
+
+struct PairAnswer {
+  Answer answer;
+  std::string speaker;  // whom `verify` asked about
+  std::vector<Heard> recordings;
+};
+
+PairAnswer compare(const Path& a, const Path& b, const Settings& settings);
+PairAnswer verify(const std::string& name, const Path& file, const Settings& settings);
+
+struct Candidate {
+  std::string speaker;
+  double llr;
+  double score;
+};
+
+struct Identity {
+  Heard recording;
+  Answer answer{};
+  std::optional<std::string> speaker{};  // only for a match
+  std::vector<Candidate> candidates{};
+  std::string error{};  // why the file could not be read
+};
+
+struct Identification {
+  std::string model;
+  size_t enrolled = 0;
+  std::vector<Identity> results{};  // one per file, or per channel where channels differ
+  std::vector<Failure> failures{};
+};
+
+struct IdentifyRequest {
+  Sources sources;
+  size_t top = 5;  // candidates
+};
+
+Identification identify(const IdentifyRequest& request, const Settings& settings);
+
+}  // namespace earmark::api

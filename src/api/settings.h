@@ -1,0 +1,51 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "base/files.h"
+#include "base/progress.h"
+#include "data/sample.h"
+
+namespace earmark::api {
+
+// What the operations share. Each uses those that make sense for it.
+struct Settings {
+  std::string model;  // a name or a file; empty for the store's model, or else the default
+  Path store;         // empty for EARMARK_STORE, or else the user's data folder
+  int threads = 0;    // 0 for every core
+  int channel = 0;    // from 1; 0 leaves the choice to Earmark
+  double false_accept = 0.001;
+  bool whole = false;  // use all the audio, with no speech detection
+  std::vector<std::string> where;
+  OnProgress on_progress;
+  std::function<void(const std::string&)> on_notice;
+
+  // Throws InputError for a value out of range.
+  void check() const;
+
+  int thread_count() const;
+  Path store_path() const;
+  void notice(const std::string& text) const;
+};
+
+// One file of a batch that could not be used. The message names the file.
+struct Failure {
+  std::string file;
+  std::string error;
+};
+
+// Files or a manifest, but not both.
+struct Sources {
+  std::vector<Path> files;
+  Path manifest;
+};
+
+Sample sample_of(const Path& file, const Settings& settings);
+std::vector<Sample> read_samples(const Sources& sources, const Settings& settings);
+
+// Throws InputError if writing `output` would replace one of the inputs, the model file or a store.
+void protect_inputs(const Path& output, const std::vector<Path>& inputs, const std::vector<Sample>& samples, const Settings& settings);
+
+}  // namespace earmark::api

@@ -1,0 +1,93 @@
+#include "api/speakers.h"
+
+#include <algorithm>
+#include <set>
+
+#include "api/models.h"
+#include "api/people.h"
+#include "base/error.h"
+#include "base/text.h"
+
+namespace earmark::api {
+
+double Person::seconds() const {
+  double sum = 0;
+  for (const Recording& recording : recordings) sum += recording.seconds;
+  return sum;
+}
+
+Roster list_speakers(const Settings& settings) {
+  Roster roster{settings.store_path()};
+  const std::optional<Store> store = Store::open(roster.store);
+  if (!store) return roster;
+  const Transaction reading = store->transaction(Transaction::Kind::read);
+  roster.model = store->model().value_or(StoreModel()).name;
+  const std::vector<Recording> recordings = store->recordings();
+  for (const auto own : by_speaker(recordings)) roster.people.push_back({own.front().speaker, {own.begin(), own.end()}});
+  return roster;
+}
+
+Person show_speaker(const std::string& name, const Settings& settings) {
+  return {clean_name(name), require_person(open_store(settings), name)};
+}
+
+Change rename_speaker(const std::string& from, const std::string& to, const Settings& settings) {
+  const std::string new_name = clean_name(to);
+  Store store = open_store(settings);
+  const Transaction writing = store.transaction(Transaction::Kind::write);
+  const std::vector<Recording> recordings = require_person(store, from);
+  const std::string& old_name = recordings.front().speaker;
+  if (const std::string like = store.name_like(new_name); !like.empty() && like != old_name) {
+    throw InputError("'{}' is already enrolled; if they are one person, use: earmark speakers merge", like);
+  }
+  store.move_recordings(old_name, new_name);
+  writing.commit();
+  return {fmt::format("Renamed {} to {}.", old_name, new_name), 1, recordings.size()};
+}
+
+Change merge_speakers(const std::string& from, const std::string& into, bool force, const Settings& settings) {
+  Store store = open_store(settings);
+  const Transaction writing = store.transaction(Transaction::Kind::write);
+  const std::vector<Recording> moved = require_person(store, from);
+  const std::vector<Recording> kept = require_person(store, into);
+  const std::string& old_name = moved.front().speaker;
+  const std::string& name = kept.front().speaker;
+  if (old_name == name) throw InputError("'{}' is named twice; merging takes two people", name);
+  if (!force) {
+    const Model model = choose_model(settings, store.model());
+    require_fit(model, store.model(), store.path());
+    if (clearly_different(model, voiceprint_of(model, moved), voiceprint_of(model, kept))) {
+      throw InputError("'{}' and '{}' are clearly different voices; if they are one person, pass --force", old_name, name);
+    }
+  }
+  store.move_recordings(old_name, name);
+  writing.commit();
+  return {fmt::format("Moved {} from {} to {}.", count_of(moved.size(), "recording"), old_name, name), 1, moved.size()};
+}
+
+Change forget(const std::vector<std::string>& names, const std::vector<int64_t>& recordings, const Settings& settings) {
+  Store store = open_store(settings);
+  std::set<int64_t> doomed;
+  std::set<std::string> people;
+  {
+    const Transaction writing = store.transaction(Transaction::Kind::write);
+    for (const std::string& name : names) {
+      for (const Recording& recording : require_person(store, name)) {
+        if (!recordings.empty() && std::ranges::find(recordings, recording.id) == recordings.end()) continue;
+        doomed.insert(recording.id);
+        people.insert(recording.speaker);
+      }
+    }
+    for (const int64_t id : recordings) {
+      if (!doomed.contains(id)) throw InputError("recording {} is not theirs; `earmark speakers show NAME` lists the numbers", id);
+    }
+    for (const int64_t id : doomed) store.remove(id);
+    writing.commit();
+  }
+  store.scrub();
+  return {fmt::format("Forgot {} of {}.", count_of(doomed.size(), "recording"),
+                      people.size() == 1 ? *people.begin() : count_of(people.size(), "speaker")),
+          people.size(), doomed.size()};
+}
+
+}  // namespace earmark::api

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "api/settings.h"
+#include "store/store.h"
+
+namespace earmark::api {
+
+struct Person {
+  std::string name;
+  std::vector<Recording> recordings;
+
+  double seconds() const;
+};
+
+struct Roster {
+  Path store;
+  std::string model{};  // empty while nobody is enrolled
+  std::vector<Person> people{};
+};
+
+// What an operation did.
+struct Change {
+  std::string summary;
+  size_t speakers = 0;
+  size_t recordings = 0;
+};
+
+Roster list_speakers(const Settings& settings);
+Person show_speaker(const std::string& name, const Settings& settings);
+Change rename_speaker(const std::string& from, const std::string& to, const Settings& settings);
+Change merge_speakers(const std::string& from, const std::string& into, bool force, const Settings& settings);
+
+// These people, or if `recordings` has ids, only those of their recordings. Nothing of them stays in the file.
+Change forget(const std::vector<std::string>& names, const std::vector<int64_t>& recordings, const Settings& settings);
+
+// Moves the whole store to `settings.model`, or nothing at all. With no model named, a store leaves `builtin` for the
+// default model, and otherwise keeps its own.
+Change reembed(const Settings& settings);
+
+// An export is itself a store.
+Change export_speakers(const Path& file, bool overwrite, const Settings& settings);
+
+// All or nothing. Recordings that the store already has are passed over.
+Change import_speakers(const Path& file, bool force, const Settings& settings);
+
+}  // namespace earmark::api

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "data/decision.h"
+#include "recognizers/model.h"
+
+namespace earmark {
+
+// With less speech than this on either side, the answer is "cannot tell".
+constexpr double kLeastSeconds = 1;
+
+// The shipped calibrations saw too few pairs of speakers to confirm a rarer false accept than this.
+constexpr double kRarestMeasuredRate = 2e-5;
+
+bool has_enough_speech(const Conditions& conditions);
+
+// Turns comparisons into decisions at a stated false-accept rate.
+class Rule {
+ public:
+  // The rate holds for an answer as a whole, which is drawn from this many comparisons.
+  explicit Rule(double false_accept, size_t comparisons = 1);
+
+  // Neither test passes for a comparison that is not finite.
+  bool accepts(const Comparison& comparison) const;
+  Decision decide(const Comparison& comparison) const;
+
+  bool extrapolated() const { return rate_each_ < kRarestMeasuredRate; }
+
+ private:
+  double rate_each_;
+  double least_rarity_;
+};
+
+struct Verdict {
+  Decision decision = Decision::cannot_tell;
+  std::optional<Comparison> comparison;  // null when a side could not be embedded
+};
+
+Verdict judge(const Model& model, const Rule& rule, const Voiceprint& a, const Voiceprint& b);
+
+struct Ranked {
+  size_t index;  // in the list
+  Comparison comparison;
+};
+
+struct Search {
+  Decision decision = Decision::cannot_tell;
+  std::vector<Ranked> best;  // by likelihood ratio; a match is the first
+  bool tied = false;         // the first two both match, and neither leads
+};
+
+// `rule` is for the size of `list`.
+Search search(const Model& model, const Rule& rule, std::span<const Voiceprint> list, const Voiceprint& voice, size_t top);
+
+}  // namespace earmark

@@ -1,0 +1,96 @@
+#include "decisions/reasons.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <initializer_list>
+
+namespace earmark {
+namespace {
+
+// To one or two digits, and no further than a calibration can be trusted.
+std::string times(double llr) {
+  const double ratio = std::exp(std::abs(llr));
+  if (ratio >= 950'000) return "over a million times";
+  if (ratio < 1.95) return fmt::format("about {:.1f} times", ratio);
+  const double unit = std::pow(10.0, std::floor(std::log10(ratio)));
+  const auto rounded = std::lround(std::round(ratio / unit) * unit);
+  return rounded < 1000 ? fmt::format("about {} times", rounded) : fmt::format("about {},000 times", rounded / 1000);
+}
+
+std::string weigh(double llr, std::string_view subject, std::string_view if_same, std::string_view if_different) {
+  return fmt::format("{} {} likelier if {}", subject, times(llr), llr > 0 ? if_same : if_different);
+}
+
+std::string what_would_help(std::initializer_list<const Voiceprint*> sides) {
+  const auto any = [&](auto test) { return std::ranges::any_of(sides, [&](const Voiceprint* side) { return test(*side); }); };
+  std::vector<std::string_view> wishes;
+  if (any([](const Voiceprint& side) { return side.conditions.seconds < 5; })) wishes.emplace_back("longer");
+  if (any([](const Voiceprint& side) { return side.traits.noisy > 0.4; })) wishes.emplace_back("less noisy");
+  if (any([](const Voiceprint& side) { return side.traits.narrow > 0.8; })) wishes.emplace_back("not by telephone");
+  if (wishes.empty()) return "Another recording may settle it.";
+  return fmt::format("A recording that is {} may settle it.", fmt::join(wishes, " and "));
+}
+
+std::string cannot_tell(double llr, const std::string& evidence, std::initializer_list<const Voiceprint*> sides) {
+  return fmt::format("Cannot tell: {}, which is too little to {}. {}", evidence, llr > 0 ? "rule out a stranger" : "rule it out",
+                     what_would_help(sides));
+}
+
+std::string lacking(std::initializer_list<Named> sides) {
+  for (const Named& side : sides) {
+    if (!side.voiceprint.usable() || !has_enough_speech(side.voiceprint.conditions)) {
+      return fmt::format("Cannot tell: {}.", lack_of_speech(side.name, side.voiceprint.conditions));
+    }
+  }
+  return {};
+}
+
+std::string about_person(double llr, std::string_view name) {
+  return weigh(llr, "this recording is", fmt::format("{} spoke it than if a stranger did", name),
+               fmt::format("a stranger spoke it than if {} did", name));
+}
+
+}  // namespace
+
+std::string lack_of_speech(std::string_view name, const Conditions& conditions) {
+  // Rounded down, so that too little never reads as enough.
+  const double seconds = std::floor(conditions.seconds * 10) / 10;
+  const bool none = conditions.seconds == 0 || has_enough_speech(conditions);
+  return fmt::format("{} speech was found in {} ({:.1f} s of the {:.1f} s needed)", none ? "no" : "too little", name,
+                     none ? 0 : seconds, kLeastSeconds);
+}
+
+std::string explain_comparison(const Verdict& verdict, Named a, Named b) {
+  if (std::string lack = lacking({a, b}); !lack.empty()) return lack;
+  const double llr = verdict.comparison.value().llr;
+  const std::string evidence = weigh(llr, "these recordings are", "one person spoke both than if two did", "two people spoke them than if one did");
+  if (verdict.decision == Decision::cannot_tell) return cannot_tell(llr, evidence, {&a.voiceprint, &b.voiceprint});
+  return fmt::format("{}: {}.", verdict.decision == Decision::match ? "Same speaker" : "Different speakers", evidence);
+}
+
+std::string explain_verification(const Verdict& verdict, Named person, Named recording) {
+  if (std::string lack = lacking({recording, person}); !lack.empty()) return lack;
+  const double llr = verdict.comparison.value().llr;
+  const std::string evidence = about_person(llr, person.name);
+  if (verdict.decision == Decision::cannot_tell) return cannot_tell(llr, evidence, {&person.voiceprint, &recording.voiceprint});
+  return fmt::format("{} {}: {}.", verdict.decision == Decision::match ? "This is" : "This is not", person.name, evidence);
+}
+
+std::string explain_search(const Search& search, std::span<const std::string> names, Named recording) {
+  if (std::string lack = lacking({recording}); !lack.empty()) return lack;
+  const std::string& nearest = names[search.best.front().index];
+  const double llr = search.best.front().comparison.llr;
+  if (search.decision == Decision::match) return fmt::format("This is {}: {}.", nearest, about_person(llr, nearest));
+  if (search.decision == Decision::no_match) return "Unknown: this is none of the enrolled people.";
+  if (search.tied) {
+    return fmt::format("Cannot tell: {} and {} both match, and neither leads. If they are one person, merge them.", nearest,
+                       search.best.size() > 1 ? names[search.best[1].index] : "another");
+  }
+  return fmt::format("Unknown, and cannot tell: the nearest is {}, but not near enough to rule out a stranger. {}", nearest,
+                     what_would_help({&recording.voiceprint}));
+}
+
+}  // namespace earmark
