@@ -70,7 +70,9 @@ class Figures:
     eer: float
     false_accepts: float
     matched: float
-    matched_at_best: float  # by the one threshold, on `score` or `llr`, that accepts the stated share of these strangers
+    matched_at_best: (
+        float  # by the one threshold, on `score` or `llr`, that accepts the stated share of these strangers
+    )
     wrongly_rejected: float
     strangers_rejected: float
     cllr: float
@@ -193,7 +195,9 @@ def main() -> None:
         for name in ("speechocean762", "Its children under 13", "Clean"):
             print_row(name, evaluation.measure(adapted, CONDITIONS[name]))
         right, wrong, strangers = evaluation.identification(draws=200)
-        print(f"\nidentify: {right:.1%} of the enrolled named, {wrong:.2%} misnamed; {strangers:.3%} of strangers named")
+        print(
+            f"\nidentify: {right:.1%} of the enrolled named, {wrong:.2%} misnamed; {strangers:.3%} of strangers named"
+        )
 
 
 if __name__ == "__main__":

@@ -22,7 +22,9 @@ def read_rows(corpus: str, split: str = "eval") -> list[Row]:
 
 
 def write_table(path: Path, rows: list[Row], columns: tuple[str, ...] = ("path", "speaker", "session")) -> Path:
-    path.write_text("".join("\t".join(cells) + "\n" for cells in [columns, *([row[c] for c in columns] for row in rows)]))
+    path.write_text(
+        "".join("\t".join(cells) + "\n" for cells in [columns, *([row[c] for c in columns] for row in rows)])
+    )
     return path
 
 

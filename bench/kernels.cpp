@@ -13,10 +13,13 @@ namespace {
 
 struct Shape {
   explicit Shape(const benchmark::State& state)
-      : rows(static_cast<size_t>(state.range(0))), depth(static_cast<size_t>(state.range(1))), outputs(static_cast<size_t>(state.range(2))) {}
+      : rows(static_cast<size_t>(state.range(0))),
+        depth(static_cast<size_t>(state.range(1))),
+        outputs(static_cast<size_t>(state.range(2))) {}
 
   void report(benchmark::State& state) const {
-    state.counters["operations"] = {2.0 * static_cast<double>(rows * depth * outputs), benchmark::Counter::kIsIterationInvariantRate};
+    state.counters["operations"] = {2.0 * static_cast<double>(rows * depth * outputs),
+                                    benchmark::Counter::kIsIterationInvariantRate};
   }
 
   size_t rows;
@@ -35,7 +38,8 @@ void earmark_layer(benchmark::State& state) {
   const Layer layer({{shape.outputs, shape.depth}, weights}, {}, input);
   const std::vector<char> codes(input.bytes(shape.rows * shape.depth), 1);
   std::vector<char> results(output.bytes(shape.rows * shape.outputs));
-  while (state.KeepRunning()) layer({{codes.data()}, shape.depth}, shape.rows, {.rectify = true, .codes = output.rows_at(results.data())});
+  while (state.KeepRunning())
+    layer({{codes.data()}, shape.depth}, shape.rows, {.rectify = true, .codes = output.rows_at(results.data())});
   shape.report(state);
 }
 
@@ -47,8 +51,8 @@ void onednn_int8(benchmark::State& state) {
   std::vector<int32_t> results(shape.rows * shape.outputs);
   const int32_t no_offset = 0;
   while (state.KeepRunning()) {
-    dnnl_gemm_u8s8s32('N', 'N', 'F', state.range(0), state.range(2), state.range(1), 1, codes.data(), state.range(1), 0, weights.data(),
-                      state.range(2), 0, 0, results.data(), state.range(2), &no_offset);
+    dnnl_gemm_u8s8s32('N', 'N', 'F', state.range(0), state.range(2), state.range(1), 1, codes.data(), state.range(1), 0,
+                      weights.data(), state.range(2), 0, 0, results.data(), state.range(2), &no_offset);
   }
   shape.report(state);
 }

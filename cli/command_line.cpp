@@ -22,7 +22,8 @@ double parse_rate(std::string_view text) {
 }  // namespace
 
 CommandLine::CommandLine() : root_("Speaker recognition that tells you how sure it is.", "earmark") {
-  root_.set_version_flag("--version", [] { return fmt::format("earmark {} ({})", EARMARK_VERSION, kernels::current_instruction_set()); });
+  root_.set_version_flag(
+      "--version", [] { return fmt::format("earmark {} ({})", EARMARK_VERSION, kernels::current_instruction_set()); });
   root_.require_subcommand(0, 1);
   root_.footer("Exit status: 0 success or a match, 1 no match, 2 error, 3 cannot tell.");
   // Scripts often put these before the command.
@@ -35,25 +36,40 @@ void CommandLine::add_shared(CLI::App& command, std::initializer_list<Shared> sh
   const auto wanted = [&](Shared option) { return std::ranges::find(shared, option) != shared.end(); };
   // An empty value is an unset variable in a script, not a wish for the default.
   const CLI::Validator filled([](const std::string& value) { return value.empty() ? "it is empty" : ""; }, "");
-  const CLI::Validator from_one([](const std::string& value) { return parse_number(value).value_or(0) < 1 ? "it has to be 1 or more" : ""; }, "");
+  const CLI::Validator from_one(
+      [](const std::string& value) { return parse_number(value).value_or(0) < 1 ? "it has to be 1 or more" : ""; }, "");
   command.add_flag("--json", json_, "Print one JSON document");
   if (wanted(Shared::model)) {
-    command.add_option("--model", settings_.model, "campplus, builtin, or a file from `calibrate`")->type_name("NAME|FILE")->check(filled);
+    command.add_option("--model", settings_.model, "campplus, builtin, or a file from `calibrate`")
+        ->type_name("NAME|FILE")
+        ->check(filled);
   }
   if (wanted(Shared::store)) {
-    command.add_option("--store", settings_.store, "Else EARMARK_STORE, else in the user's data folder")->type_name("FILE")->check(filled);
+    command.add_option("--store", settings_.store, "Else EARMARK_STORE, else in the user's data folder")
+        ->type_name("FILE")
+        ->check(filled);
   }
-  if (wanted(Shared::threads)) command.add_option("--threads", settings_.threads, "Else every core")->type_name("N")->check(from_one);
-  if (wanted(Shared::channel)) command.add_option("--channel", settings_.channel, "Use only this channel, from 1")->type_name("N")->check(from_one);
+  if (wanted(Shared::threads))
+    command.add_option("--threads", settings_.threads, "Else every core")->type_name("N")->check(from_one);
+  if (wanted(Shared::channel))
+    command.add_option("--channel", settings_.channel, "Use only this channel, from 1")
+        ->type_name("N")
+        ->check(from_one);
   if (wanted(Shared::where)) {
-    command.add_option("--where", settings_.where, "Keep only these rows of the manifest")->type_name("COLUMN=VALUE")->allow_extra_args(false);
+    command.add_option("--where", settings_.where, "Keep only these rows of the manifest")
+        ->type_name("COLUMN=VALUE")
+        ->allow_extra_args(false);
   }
   if (wanted(Shared::false_accept)) {
     const auto set = [this](const std::string& text) { settings_.false_accept = parse_rate(text); };
-    command.add_option_function<std::string>("--false-accept", set, fmt::format("The share of strangers that may be matched; else {}", settings_.false_accept))
+    command
+        .add_option_function<std::string>(
+            "--false-accept", set,
+            fmt::format("The share of strangers that may be matched; else {}", settings_.false_accept))
         ->type_name("RATE");
   }
-  if (wanted(Shared::whole)) command.add_flag("--whole", settings_.whole, "Use all the audio, with no speech detection");
+  if (wanted(Shared::whole))
+    command.add_flag("--whole", settings_.whole, "Use all the audio, with no speech detection");
 }
 
 void CommandLine::add_out(CLI::App& command, Path& out, const std::string& help) {
@@ -83,7 +99,8 @@ int CommandLine::fail(const std::string& message) const {
 
 int CommandLine::run(int count, const char* const* arguments) {
   // Known before parsing, so that a parse error is JSON too.
-  json_ = std::ranges::any_of(std::span(arguments, static_cast<size_t>(count)), [](std::string_view word) { return word == "--json"; });
+  json_ = std::ranges::any_of(std::span(arguments, static_cast<size_t>(count)),
+                              [](std::string_view word) { return word == "--json"; });
   try {
     if (const std::string set = environment("EARMARK_CPU"); !set.empty()) kernels::use_instruction_set(set);
     root_.parse(count, arguments);

@@ -28,7 +28,9 @@ struct Arguments {
 };
 
 CLI::Option* add_manifest(CLI::App& command, Path& manifest) {
-  return command.add_option("--manifest", manifest, "A table, a folder of speakers' folders, or a Kaldi data directory")->type_name("M");
+  return command
+      .add_option("--manifest", manifest, "A table, a folder of speakers' folders, or a Kaldi data directory")
+      ->type_name("M");
 }
 
 void add_sources(CLI::App& command, api::Sources& sources) {
@@ -38,18 +40,20 @@ void add_sources(CLI::App& command, api::Sources& sources) {
 
 void add_recognition(CommandLine& line, Arguments& given) {
   CLI::App& compare = line.add(line.root(), "compare", "Are these two recordings of one person?", "compare a.wav b.mp3",
-                               {model, threads, channel, false_accept, whole},
-                               [&](const Settings& settings) { return api::compare(given.file, given.other_file, settings); });
+                               {model, threads, channel, false_accept, whole}, [&](const Settings& settings) {
+                                 return api::compare(given.file, given.other_file, settings);
+                               });
   compare.add_option("A", given.file, "Audio or video; - is standard input")->required();
   compare.add_option("B", given.other_file, "The other recording")->required();
 
-  CLI::App& enroll = line.add(line.root(), "enroll", "Add recordings of a person to the store", "enroll Ann monday.wav friday.m4a",
-                              {model, store, threads, channel, where, whole},
+  CLI::App& enroll = line.add(line.root(), "enroll", "Add recordings of a person to the store",
+                              "enroll Ann monday.wav friday.m4a", {model, store, threads, channel, where, whole},
                               [&](const Settings& settings) { return api::enroll(given.enroll, settings); });
   enroll.add_option("NAME", given.enroll.name, "Who speaks");
   add_sources(enroll, given.enroll.sources);
   enroll.add_option("--date", given.enroll.date, "When it was recorded: 2020, 2020-04 or 2020-04-03")->type_name("D");
-  enroll.add_flag_callback("--no-audio", [&] { given.enroll.keep_audio = false; }, "Keep no audio; it then cannot move to another model");
+  enroll.add_flag_callback(
+      "--no-audio", [&] { given.enroll.keep_audio = false; }, "Keep no audio; it then cannot move to another model");
   enroll.add_flag("--force", given.enroll.force, "Add it even if it seems to be someone else");
 
   CLI::App& verify = line.add(line.root(), "verify", "Is this the enrolled person?", "verify Ann call.wav",
@@ -58,49 +62,63 @@ void add_recognition(CommandLine& line, Arguments& given) {
   verify.add_option("NAME", given.name, "An enrolled person")->required();
   verify.add_option("FILE", given.file, "Audio or video; - is standard input")->required();
 
-  CLI::App& identify = line.add(line.root(), "identify", "Which enrolled person is this, if any?", "identify calls/*.wav",
-                                {model, store, threads, channel, where, false_accept, whole},
+  CLI::App& identify = line.add(line.root(), "identify", "Which enrolled person is this, if any?",
+                                "identify calls/*.wav", {model, store, threads, channel, where, false_accept, whole},
                                 [&](const Settings& settings) { return api::identify(given.identify, settings); });
   add_sources(identify, given.identify.sources);
-  identify.add_option("--top", given.identify.top, "How many candidates to list")->type_name("N")->capture_default_str()->check(CLI::Range(1, 1'000'000));
+  identify.add_option("--top", given.identify.top, "How many candidates to list")
+      ->type_name("N")
+      ->capture_default_str()
+      ->check(CLI::Range(1, 1'000'000));
 }
 
 void add_speakers(CommandLine& line, Arguments& given) {
-  CLI::App& speakers = line.add(line.root(), "speakers", "List and manage the enrolled people", "speakers show Ann", {store}, api::list_speakers);
+  CLI::App& speakers = line.add(line.root(), "speakers", "List and manage the enrolled people", "speakers show Ann",
+                                {store}, api::list_speakers);
   speakers.require_subcommand(0, 1);
   line.add(speakers, "list", "Who is enrolled (the default)", "speakers list", {store}, api::list_speakers);
 
   line.add(speakers, "show", "One person's recordings", "speakers show Ann", {store},
            [&](const Settings& settings) { return api::show_speaker(given.name, settings); })
-      .add_option("NAME", given.name)->required();
+      .add_option("NAME", given.name)
+      ->required();
 
-  CLI::App& rename = line.add(speakers, "rename", "Change a name", "speakers rename Ann 'Ann Lee'", {store},
-                              [&](const Settings& settings) { return api::rename_speaker(given.name, given.other_name, settings); });
+  CLI::App& rename =
+      line.add(speakers, "rename", "Change a name", "speakers rename Ann 'Ann Lee'", {store},
+               [&](const Settings& settings) { return api::rename_speaker(given.name, given.other_name, settings); });
   rename.add_option("OLD", given.name)->required();
   rename.add_option("NEW", given.other_name)->required();
 
-  CLI::App& merge = line.add(speakers, "merge", "Move one name's recordings to another", "speakers merge Annie Ann", {model, store},
-                             [&](const Settings& settings) { return api::merge_speakers(given.name, given.other_name, given.force, settings); });
+  CLI::App& merge = line.add(speakers, "merge", "Move one name's recordings to another", "speakers merge Annie Ann",
+                             {model, store}, [&](const Settings& settings) {
+                               return api::merge_speakers(given.name, given.other_name, given.force, settings);
+                             });
   merge.add_option("FROM", given.name)->required();
   merge.add_option("INTO", given.other_name)->required();
   merge.add_flag("--force", given.force, "Even if the voices clearly differ");
 
-  CLI::App& forget = line.add(speakers, "forget", "Remove people or recordings, leaving no trace", "speakers forget Ann --recording 3", {store},
-                              [&](const Settings& settings) { return api::forget(given.names, given.recordings, settings); });
+  CLI::App& forget =
+      line.add(speakers, "forget", "Remove people or recordings, leaving no trace", "speakers forget Ann --recording 3",
+               {store}, [&](const Settings& settings) { return api::forget(given.names, given.recordings, settings); });
   forget.add_option("NAME", given.names)->required();
-  forget.add_option("--recording", given.recordings, "Only this one, by its number in `speakers show`")->type_name("N")->allow_extra_args(false);
+  forget.add_option("--recording", given.recordings, "Only this one, by its number in `speakers show`")
+      ->type_name("N")
+      ->allow_extra_args(false);
 
-  CLI::App& export_all = line.add(speakers, "export", "Copy everyone to a file", "speakers export voices.db", {store},
-                                  [&](const Settings& settings) { return api::export_speakers(given.file, given.force, settings); });
+  CLI::App& export_all =
+      line.add(speakers, "export", "Copy everyone to a file", "speakers export voices.db", {store},
+               [&](const Settings& settings) { return api::export_speakers(given.file, given.force, settings); });
   export_all.add_option("FILE,--out", given.file)->required();
   export_all.add_flag("--force", given.force, "Overwrite the file");
 
-  CLI::App& import_all = line.add(speakers, "import", "Add everyone from an export", "speakers import voices.db", {model, store, threads},
-                                  [&](const Settings& settings) { return api::import_speakers(given.file, given.force, settings); });
+  CLI::App& import_all =
+      line.add(speakers, "import", "Add everyone from an export", "speakers import voices.db", {model, store, threads},
+               [&](const Settings& settings) { return api::import_speakers(given.file, given.force, settings); });
   import_all.add_option("FILE", given.file)->required();
   import_all.add_flag("--force", given.force, "Even where a name has a clearly different voice here");
 
-  line.add(speakers, "reembed", "Move everyone to another model, or nobody", "speakers reembed --model campplus", {model, store, threads}, api::reembed);
+  line.add(speakers, "reembed", "Move everyone to another model, or nobody", "speakers reembed --model campplus",
+           {model, store, threads}, api::reembed);
 }
 
 void add_models(CommandLine& line, Arguments& given) {
@@ -114,33 +132,43 @@ void add_models(CommandLine& line, Arguments& given) {
 }
 
 void add_evaluation(CommandLine& line, Arguments& given) {
-  CLI::App& embed = line.add(line.root(), "embed", "Write each recording's embedding", "embed --manifest calls.tsv --out calls.npy",
-                             {model, threads, channel, where, whole}, [&](const Settings& settings) { return api::embed(given.embed, settings); });
+  CLI::App& embed = line.add(line.root(), "embed", "Write each recording's embedding",
+                             "embed --manifest calls.tsv --out calls.npy", {model, threads, channel, where, whole},
+                             [&](const Settings& settings) { return api::embed(given.embed, settings); });
   add_sources(embed, given.embed.sources);
   line.add_out(embed, given.embed.out, "NumPy's .npy, or Kaldi's .ark");
 
-  CLI::App& score = line.add(line.root(), "score", "Score every pair of recordings, or a list of trials", "score --manifest calls.tsv --out scores.tsv",
-                             {model, threads, channel, where, false_accept, whole}, [&](const Settings& settings) { return api::score(given.score, settings); });
+  CLI::App& score =
+      line.add(line.root(), "score", "Score every pair of recordings, or a list of trials",
+               "score --manifest calls.tsv --out scores.tsv", {model, threads, channel, where, false_accept, whole},
+               [&](const Settings& settings) { return api::score(given.score, settings); });
   add_manifest(score, given.score.manifest)->required();
   score.add_option("--enroll", given.score.enroll, "A table of model and path")->type_name("E");
-  score.add_option("--trials", given.score.trials, "A table of enroll and test, or a Kaldi or VoxCeleb list")->type_name("T");
+  score.add_option("--trials", given.score.trials, "A table of enroll and test, or a Kaldi or VoxCeleb list")
+      ->type_name("T");
   score.add_flag("--same-session", given.score.same_session, "Keep pairs from one session");
   line.add_out(score, given.score.out, "A tab-separated table");
 
-  CLI::App& calibrate = line.add(line.root(), "calibrate", "Adapt a model to your own recordings", "calibrate --manifest calls.tsv --out calls.earmark",
-                                 {model, threads, channel, where, whole}, [&](const Settings& settings) { return api::calibrate(given.calibrate, settings); });
+  CLI::App& calibrate =
+      line.add(line.root(), "calibrate", "Adapt a model to your own recordings",
+               "calibrate --manifest calls.tsv --out calls.earmark", {model, threads, channel, where, whole},
+               [&](const Settings& settings) { return api::calibrate(given.calibrate, settings); });
   add_manifest(calibrate, given.calibrate.manifest)->required();
   calibrate.add_flag("--unlabeled", given.calibrate.unlabeled, "Ignore the manifest's speakers");
   calibrate.add_flag("--same-session", given.calibrate.same_session, "Refit on pairs from one session too");
   line.add_out(calibrate, given.calibrate.out, "The model file");
 
-  CLI::App& audit = line.add(line.root(), "audit", "EER, minDCF and Cllr of a score file", "audit scores.tsv", {threads},
-                             [&](const Settings&) { return api::audit(given.audit); });
+  CLI::App& audit = line.add(line.root(), "audit", "EER, minDCF and Cllr of a score file", "audit scores.tsv",
+                             {threads}, [&](const Settings&) { return api::audit(given.audit); });
   audit.add_option("SCORES", given.audit.scores, "A table with a header; - is standard input")->required();
   audit.add_option("--column", given.audit.column, "Else llr, else score")->type_name("NAME");
-  audit.add_option_function<std::string>(
-           "--direction", [&](const std::string& way) { given.audit.direction = way == "lower" ? Direction::lower : Direction::higher; },
-           "Which way is more alike")
+  audit
+      .add_option_function<std::string>(
+          "--direction",
+          [&](const std::string& way) {
+            given.audit.direction = way == "lower" ? Direction::lower : Direction::higher;
+          },
+          "Which way is more alike")
       ->check(CLI::IsMember({"higher", "lower"}));
 }
 

@@ -30,7 +30,8 @@ std::string promise_of(const api::Answer& answer) {
 }
 
 void render_decisions(std::string_view who, const DecisionShares& shares) {
-  say("  {:<14} match {:6.2f}%   no match {:6.2f}%   cannot tell {:6.2f}%", who, 100 * shares[0], 100 * shares[1], 100 * shares[2]);
+  say("  {:<14} match {:6.2f}%   no match {:6.2f}%   cannot tell {:6.2f}%", who, 100 * shares[0], 100 * shares[1],
+      100 * shares[2]);
 }
 
 }  // namespace
@@ -38,7 +39,8 @@ void render_decisions(std::string_view who, const DecisionShares& shares) {
 void render(const api::PairAnswer& result) {
   const api::Answer& answer = result.answer;
   say("{}", answer.reason);
-  if (answer.llr && answer.score) say("  Log likelihood ratio {:.1f}, score {:.3f}. {}", *answer.llr, *answer.score, promise_of(answer));
+  if (answer.llr && answer.score)
+    say("  Log likelihood ratio {:.1f}, score {:.3f}. {}", *answer.llr, *answer.score, promise_of(answer));
   for (const api::Heard& heard : result.recordings) {
     const Conditions& speech = heard.conditions;
     if (speech.bandwidth_hz == 0) continue;
@@ -52,7 +54,8 @@ void render(const api::Identification& result) {
     if (!identity.error.empty()) continue;
     say("{}: {}", name_of(identity.recording), identity.answer.reason);
     std::vector<std::string> candidates;
-    for (const api::Candidate& candidate : identity.candidates) candidates.push_back(fmt::format("{} {:+.1f}", candidate.speaker, candidate.llr));
+    for (const api::Candidate& candidate : identity.candidates)
+      candidates.push_back(fmt::format("{} {:+.1f}", candidate.speaker, candidate.llr));
     if (!candidates.empty()) say("  Log likelihood ratios: {}", fmt::join(candidates, ", "));
   }
   if (result.results.size() > result.failures.size()) {
@@ -67,9 +70,11 @@ void render(const api::Enrollments& result) {
     totals[added.speaker].second += added.seconds;
   }
   for (const auto& [speaker, total] : totals) {
-    say("Enrolled {}: {}, {:.1f} s of speech, with {}.", speaker, count_of(total.first, "recording"), total.second, result.model);
+    say("Enrolled {}: {}, {:.1f} s of speech, with {}.", speaker, count_of(total.first, "recording"), total.second,
+        result.model);
   }
-  for (const api::Added& known : result.already_enrolled) say("{}: {} already has this recording, so it was not added again.", known.file, known.speaker);
+  for (const api::Added& known : result.already_enrolled)
+    say("{}: {} already has this recording, so it was not added again.", known.file, known.speaker);
 }
 
 void render(const api::Roster& result) {
@@ -107,29 +112,34 @@ void render(const api::Embedded& result) {
 }
 
 void render(const api::Scored& result) {
-  say("Wrote {} trials ({} same-speaker) to {}, with {}.", with_commas(result.trials), with_commas(result.targets), result.out.string(), result.model);
+  say("Wrote {} trials ({} same-speaker) to {}, with {}.", with_commas(result.trials), with_commas(result.targets),
+      result.out.string(), result.model);
   if (result.unscored > 0) say("  {} could not be scored; the column `note` says why.", with_commas(result.unscored));
 }
 
 void render(const api::Calibrated& result) {
   say("Wrote {}: {} with a cohort of {} from {}{}.", result.out.string(), result.base, with_commas(result.cohort),
-      count_of(result.recordings, "recording"), result.fitted_speakers > 0 ? ", refitted to " + count_of(result.fitted_speakers, "speaker") : "");
-  if (!result.vouched) say("  These recordings cannot vouch for a false-accept rate, so a match has to pass the shipped threshold too.");
+      count_of(result.recordings, "recording"),
+      result.fitted_speakers > 0 ? ", refitted to " + count_of(result.fitted_speakers, "speaker") : "");
+  if (!result.vouched)
+    say("  These recordings cannot vouch for a false-accept rate, so a match has to pass the shipped threshold too.");
   say("  Use it with: --model {}", result.out.string());
 }
 
 void render(const Audit& result) {
   const Detection& found = result.detection;
-  say("Equal error rate {:.2f}%, on {} same-speaker and {} different-speaker trials (column {}).", 100 * found.eer_interpolated,
-      with_commas(found.targets), with_commas(found.nontargets), result.column);
-  say("  {:<14} {:.2f}% at {:.4g}; {:.2f}% on the convex hull", "EER", 100 * found.eer_interpolated, found.eer_threshold, 100 * found.eer_rocch);
-  say("  {:<14} {:.4f} at a prior of 0.01, {:.4f} at 0.05, {:.4f} at SRE08's costs", "minDCF", found.min_dcf[1], found.min_dcf[2], found.min_dcf[0]);
+  say("Equal error rate {:.2f}%, on {} same-speaker and {} different-speaker trials (column {}).",
+      100 * found.eer_interpolated, with_commas(found.targets), with_commas(found.nontargets), result.column);
+  say("  {:<14} {:.2f}% at {:.4g}; {:.2f}% on the convex hull", "EER", 100 * found.eer_interpolated,
+      found.eer_threshold, 100 * found.eer_rocch);
+  say("  {:<14} {:.4f} at a prior of 0.01, {:.4f} at 0.05, {:.4f} at SRE08's costs", "minDCF", found.min_dcf[1],
+      found.min_dcf[2], found.min_dcf[0]);
   say("  {:<14} {:.4f} bits; {:.4f} at best", "Cllr", found.cllr, found.min_cllr);
   if (result.target_decisions) render_decisions("Same speaker", *result.target_decisions);
   if (result.nontarget_decisions) render_decisions("Strangers", *result.nontarget_decisions);
   if (result.unscored_targets + result.unscored_nontargets > 0) {
-    say("  Left out for having no score: {} same-speaker and {} different-speaker trials.", with_commas(result.unscored_targets),
-        with_commas(result.unscored_nontargets));
+    say("  Left out for having no score: {} same-speaker and {} different-speaker trials.",
+        with_commas(result.unscored_targets), with_commas(result.unscored_nontargets));
   }
   if (result.unlabeled > 0) say("  Left out for having no label: {} trials.", with_commas(result.unlabeled));
 }

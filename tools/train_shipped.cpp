@@ -18,7 +18,8 @@ namespace {
 
 Corpus hear_background(const Embedder& embedder, const Path& folder) {
   std::vector<api::Failure> failures;
-  Corpus corpus = api::hear_corpus(embedder, read_manifest(folder / "manifest.tsv", {"split=background"}), {}, failures);
+  Corpus corpus =
+      api::hear_corpus(embedder, read_manifest(folder / "manifest.tsv", {"split=background"}), {}, failures);
   if (!failures.empty()) throw InputError("{}", failures.front().error);
   return corpus;
 }

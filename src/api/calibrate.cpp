@@ -24,7 +24,8 @@ void draw_at_most(size_t count, std::vector<Sample>& samples, const Settings& se
 
 }  // namespace
 
-Corpus hear_corpus(const Embedder& embedder, const std::vector<Sample>& samples, const Settings& settings, std::vector<Failure>& failures) {
+Corpus hear_corpus(const Embedder& embedder, const std::vector<Sample>& samples, const Settings& settings,
+                   std::vector<Failure>& failures) {
   Corpus corpus;
   hear_each(
       samples, settings, [&](size_t i) { return hear_copies(embedder, samples[i], {.whole = settings.whole}, i); },
@@ -58,16 +59,19 @@ Calibrated calibrate(const CalibrateRequest& request, const Settings& settings) 
   Calibrated result{base.name, request.out};
   Corpus corpus = hear_corpus(*embedder, samples, settings, result.failures);
   corpus.same_session = request.same_session;
-  if (corpus.samples.empty() && !result.failures.empty()) throw InputError("nothing could be read: {}", result.failures.front().error);
+  if (corpus.samples.empty() && !result.failures.empty())
+    throw InputError("nothing could be read: {}", result.failures.front().error);
   if (const double voices = estimate_voices(base, corpus); voices < kFewestCohortVoices - 0.5) {
-    throw InputError("{}: a cohort needs at least {} different voices, and its {} seem to hold {:.0f}; with so few, the "
-                     "model as it ships does better", request.manifest.string(), kFewestCohortVoices,
-                     count_of(corpus.samples.size(), "usable recording"), voices);
+    throw InputError(
+        "{}: a cohort needs at least {} different voices, and its {} seem to hold {:.0f}; with so few, the "
+        "model as it ships does better",
+        request.manifest.string(), kFewestCohortVoices, count_of(corpus.samples.size(), "usable recording"), voices);
   }
   const Adapted adapted = adapt(base, corpus, settings.thread_count());
   if (labeled && adapted.fitted_speakers == 0) {
     settings.notice(fmt::format("the labels were not refitted to, as that takes {} speakers with two recordings each{}",
-                                kFewestTargetSpeakers, request.same_session ? "" : " from different sessions (or --same-session)"));
+                                kFewestTargetSpeakers,
+                                request.same_session ? "" : " from different sessions (or --same-session)"));
   }
   out.write(model_to_bytes(adapted.model));
   out.commit();

@@ -29,6 +29,7 @@ struct Calibrated {
 Calibrated calibrate(const CalibrateRequest& request, const Settings& settings);
 
 // Every sample with speech, and its worse copies.
-Corpus hear_corpus(const Embedder& embedder, const std::vector<Sample>& samples, const Settings& settings, std::vector<Failure>& failures);
+Corpus hear_corpus(const Embedder& embedder, const std::vector<Sample>& samples, const Settings& settings,
+                   std::vector<Failure>& failures);
 
 }  // namespace earmark::api

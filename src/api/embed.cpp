@@ -30,7 +30,8 @@ Embedded embed(const EmbedRequest& request, const Settings& settings) {
         result.failures.push_back(std::move(failure));
       });
   // A run that embedded nothing must not replace the output of one that did.
-  if (result.failures.size() == samples.size()) throw InputError("nothing was embedded: {}", result.failures.front().error);
+  if (result.failures.size() == samples.size())
+    throw InputError("nothing was embedded: {}", result.failures.front().error);
   writer.commit();
   return result;
 }

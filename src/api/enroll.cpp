@@ -19,8 +19,10 @@ namespace {
 // Every name and date is checked before any audio is heard.
 std::vector<Sample> labeled_samples(const EnrollRequest& request, const Settings& settings) {
   const bool from_manifest = !request.sources.manifest.empty();
-  if (from_manifest && !request.name.empty()) throw InputError("a manifest names its own speakers; give it or a name, not both");
-  if (!from_manifest && !request.force && std::filesystem::is_regular_file(request.name) && Path(request.name).has_extension()) {
+  if (from_manifest && !request.name.empty())
+    throw InputError("a manifest names its own speakers; give it or a name, not both");
+  if (!from_manifest && !request.force && std::filesystem::is_regular_file(request.name) &&
+      Path(request.name).has_extension()) {
     throw InputError("'{}' is a file, and the name comes first: earmark enroll NAME FILE...", request.name);
   }
   std::vector<Sample> samples = read_samples(request.sources, settings);
@@ -66,7 +68,8 @@ void save(const std::vector<Arrival>& arrivals, const Model& model, bool force, 
   for (const auto& [recording, speech] : arrivals) {
     try {
       const auto id = intake.add(recording, speech);
-      (id ? result.added : result.already_enrolled).push_back({recording.speaker, recording.source, id.value_or(0), recording.seconds});
+      (id ? result.added : result.already_enrolled)
+          .push_back({recording.speaker, recording.source, id.value_or(0), recording.seconds});
     } catch (const InputError& error) {
       result.failures.push_back({recording.source, error.what()});
     }

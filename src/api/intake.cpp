@@ -32,9 +32,12 @@ std::optional<int64_t> Intake::add(const Recording& recording, const std::option
 bool Intake::is_reencoded(const Recording& recording) const {
   constexpr double kSameCosine = 0.98;
   constexpr double kSameSeconds = 0.1;
-  const auto embedding_of = [&](const Recording& stored) { return Evidence::from_bytes(stored.evidence, model_.method->dimensions).embedding; };
+  const auto embedding_of = [&](const Recording& stored) {
+    return Evidence::from_bytes(stored.evidence, model_.method->dimensions).embedding;
+  };
   return std::ranges::any_of(store_.recordings_of(recording.speaker, kMostCompared), [&](const Recording& other) {
-    return std::abs(other.seconds - recording.seconds) < kSameSeconds && dot(embedding_of(other), embedding_of(recording)) > kSameCosine;
+    return std::abs(other.seconds - recording.seconds) < kSameSeconds &&
+           dot(embedding_of(other), embedding_of(recording)) > kSameCosine;
   });
 }
 
@@ -45,19 +48,23 @@ void Intake::check_person(std::span<const Recording> recordings) const {
   for (const Recording& recording : recordings) {
     const std::vector<Recording> copies = store_.recordings_with(recording.digest);
     if (!copies.empty() && std::ranges::find(copies, name, &Recording::speaker) == copies.end()) {
-      throw InputError("{}: this recording is already enrolled as '{}'; --force adds it to '{}' as well", recording.source,
-                       copies.front().speaker, name);
+      throw InputError("{}: this recording is already enrolled as '{}'; --force adds it to '{}' as well",
+                       recording.source, copies.front().speaker, name);
     }
   }
   const std::string like = store_.name_like(name);
   if (like.empty()) return;
   if (like != name) {
-    throw InputError("{}: '{}' is enrolled, and '{}' differs only in letter case; spell it the same, or pass --force for "
-                     "another person", source, like, name);
+    throw InputError(
+        "{}: '{}' is enrolled, and '{}' differs only in letter case; spell it the same, or pass --force for "
+        "another person",
+        source, like, name);
   }
-  if (clearly_different(model_, voiceprint_of(model_, store_.recordings_of(name, kMostCompared)), voiceprint_of(model_, recordings))) {
-    throw InputError("{}: this is clearly a different voice from the one enrolled as '{}'; if it is the same person, pass --force",
-                     source, name);
+  if (clearly_different(model_, voiceprint_of(model_, store_.recordings_of(name, kMostCompared)),
+                        voiceprint_of(model_, recordings))) {
+    throw InputError(
+        "{}: this is clearly a different voice from the one enrolled as '{}'; if it is the same person, pass --force",
+        source, name);
   }
 }
 

@@ -28,7 +28,8 @@ Json array_of(const Items& items, Convert convert) {
 }
 
 Json json_of(const std::vector<Failure>& failures) {
-  return array_of(failures, [](const Failure& failure) { return Json{{"file", failure.file}, {"error", failure.error}}; });
+  return array_of(failures,
+                  [](const Failure& failure) { return Json{{"file", failure.file}, {"error", failure.error}}; });
 }
 
 Json json_of(const Heard& heard) {
@@ -117,17 +118,26 @@ std::string to_json(const Enrollments& result) {
 
 std::string to_json(const Roster& result) {
   const auto summary = [](const Person& person) {
-    return Json{{"speaker", person.name}, {"recordings", person.recordings.size()}, {"seconds", rounded(person.seconds())}};
+    return Json{
+        {"speaker", person.name}, {"recordings", person.recordings.size()}, {"seconds", rounded(person.seconds())}};
   };
-  return text_of({{"store", result.store.string()}, {"model", or_null(result.model)}, {"speakers", array_of(result.people, summary)}});
+  return text_of({{"store", result.store.string()},
+                  {"model", or_null(result.model)},
+                  {"speakers", array_of(result.people, summary)}});
 }
 
 std::string to_json(const Person& result) {
   const auto detail = [](const Recording& recording) {
-    return Json{{"id", recording.id},          {"file", recording.source}, {"seconds", rounded(recording.seconds)},
-                {"date", or_null(recording.date)}, {"added", recording.added}, {"audio_kept", recording.has_speech}};
+    return Json{{"id", recording.id},
+                {"file", recording.source},
+                {"seconds", rounded(recording.seconds)},
+                {"date", or_null(recording.date)},
+                {"added", recording.added},
+                {"audio_kept", recording.has_speech}};
   };
-  return text_of({{"speaker", result.name}, {"seconds", rounded(result.seconds())}, {"recordings", array_of(result.recordings, detail)}});
+  return text_of({{"speaker", result.name},
+                  {"seconds", rounded(result.seconds())},
+                  {"recordings", array_of(result.recordings, detail)}});
 }
 
 std::string to_json(const Change& result) {
@@ -180,7 +190,8 @@ std::string to_json(const Audit& result) {
             {"unlabeled", result.unlabeled},
             {"detection", json_of(result.detection)}};
   if (result.target_decisions && result.nontarget_decisions) {
-    json["decisions"] = {{"targets", json_of(*result.target_decisions)}, {"nontargets", json_of(*result.nontarget_decisions)}};
+    json["decisions"] = {{"targets", json_of(*result.target_decisions)},
+                         {"nontargets", json_of(*result.nontarget_decisions)}};
   }
   return text_of(json);
 }

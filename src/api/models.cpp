@@ -37,8 +37,10 @@ std::string download_unless_it_failed(const Method& method, const Settings& sett
 }
 
 [[noreturn]] void unavailable(const Method& method, const std::string& cause) {
-  throw ModelError("the weights of {} are missing, and {}. Run `earmark models get {}` where the hub can be reached, or put {} in {}",
-                   method.name, cause, method.name, method.weights.value().name, models_folder().string());
+  throw ModelError(
+      "the weights of {} are missing, and {}. Run `earmark models get {}` where the hub can be reached, or put {} in "
+      "{}",
+      method.name, cause, method.name, method.weights.value().name, models_folder().string());
 }
 
 ModelInfo describe(const Method& method) {
@@ -72,33 +74,40 @@ Model choose_model(const Settings& settings, const std::optional<StoreModel>& st
   if (!settings.model.empty()) return load_model(settings.model);
   if (stored) {
     if (find_method(stored->name) == nullptr && !fs::exists(stored->name)) {
-      throw ModelError("the store's model file {} is gone; name another with: earmark speakers reembed --model MODEL", stored->name);
+      throw ModelError("the store's model file {} is gone; name another with: earmark speakers reembed --model MODEL",
+                       stored->name);
     }
     return load_model(stored->name);
   }
   const Method& best = methods().front();
   const std::string cause = is_missing(best) ? download_unless_it_failed(best, settings) : "";
   if (cause.empty()) return load_model(std::string(best.name));
-  settings.notice(fmt::format("using builtin, which makes about five times as many errors, as {0} is missing ({1}); to mend that, run "
-                              "`earmark models get {0}`, then `earmark speakers reembed`", best.name, cause));
+  settings.notice(fmt::format(
+      "using builtin, which makes about five times as many errors, as {0} is missing ({1}); to mend that, run "
+      "`earmark models get {0}`, then `earmark speakers reembed`",
+      best.name, cause));
   return load_model("builtin");
 }
 
 void require_fit(const Model& model, const std::optional<StoreModel>& stored, const Path& store) {
   if (stored && stored->fingerprint != model.method->fingerprint()) {
-    throw ModelError("{}: its voices were embedded by {}, and cannot be compared with those of {}; to move them all, run: "
-                     "earmark speakers reembed --model {}", store.string(), stored->fingerprint, model.method->fingerprint(), model.name);
+    throw ModelError(
+        "{}: its voices were embedded by {}, and cannot be compared with those of {}; to move them all, run: "
+        "earmark speakers reembed --model {}",
+        store.string(), stored->fingerprint, model.method->fingerprint(), model.name);
   }
 }
 
 StoreModel store_model_of(const Model& model) {
-  return {find_method(model.name) != nullptr ? model.name : fs::absolute(model.name).lexically_normal().string(), model.method->fingerprint()};
+  return {find_method(model.name) != nullptr ? model.name : fs::absolute(model.name).lexically_normal().string(),
+          model.method->fingerprint()};
 }
 
 std::unique_ptr<Embedder> load_embedder(const Model& model, const Settings& settings) {
   const Method& method = *model.method;
   if (is_missing(method)) {
-    const std::string cause = settings.model.empty() ? download_unless_it_failed(method, settings) : try_download(method, settings);
+    const std::string cause =
+        settings.model.empty() ? download_unless_it_failed(method, settings) : try_download(method, settings);
     if (!cause.empty()) unavailable(method, cause);
   }
   return method.load(method, method.weights ? models_folder() : Path(), settings.thread_count());

@@ -22,7 +22,8 @@ std::string clean_name(const std::string& name) {
   std::string clean = composed(trimmed(name));
   if (clean.empty()) throw InputError("the speaker's name is empty");
   if (clean.size() > kLongest) throw InputError("a name may be {} bytes long at most", kLongest);
-  if (!is_utf8(clean) || printable(clean) != clean) throw InputError("a name has to be UTF-8 text with no control characters");
+  if (!is_utf8(clean) || printable(clean) != clean)
+    throw InputError("a name has to be UTF-8 text with no control characters");
   return clean;
 }
 
@@ -44,7 +45,8 @@ std::vector<Recording> require_person(const Store& store, const std::string& nam
 std::vector<std::span<const Recording>> by_speaker(const std::vector<Recording>& recordings) {
   std::vector<std::span<const Recording>> people;
   for (auto first = recordings.begin(); first != recordings.end();) {
-    const auto last = std::find_if(first, recordings.end(), [&](const Recording& next) { return next.speaker != first->speaker; });
+    const auto last =
+        std::find_if(first, recordings.end(), [&](const Recording& next) { return next.speaker != first->speaker; });
     people.emplace_back(std::exchange(first, last), last);
   }
   return people;

@@ -13,7 +13,8 @@
 namespace earmark::api {
 namespace {
 
-Answer answer_of(const Verdict& verdict, const Model& model, const Rule& rule, std::string reason, const Settings& settings) {
+Answer answer_of(const Verdict& verdict, const Model& model, const Rule& rule, std::string reason,
+                 const Settings& settings) {
   Answer answer{verdict.decision, {}, {}, model.name, std::move(reason), settings.false_accept, rule.extrapolated()};
   if (verdict.comparison) {
     answer.llr = verdict.comparison->llr;
@@ -68,7 +69,8 @@ PairAnswer compare(const Path& a, const Path& b, const Settings& settings) {
   }
   const Rule rule(settings.false_accept);
   const Verdict verdict = judge(model, rule, sides[0].voiceprint, sides[1].voiceprint);
-  return {answer_of(verdict, model, rule, explain_comparison(verdict, sides[0].named(), sides[1].named()), settings), {},
+  return {answer_of(verdict, model, rule, explain_comparison(verdict, sides[0].named(), sides[1].named()), settings),
+          {},
           {sides[0].heard, sides[1].heard}};
 }
 
@@ -78,11 +80,14 @@ PairAnswer verify(const std::string& name, const Path& file, const Settings& set
   const std::string& speaker = enrolled.recordings.front().speaker;
   const Voiceprint person = voiceprint_of(enrolled.model, enrolled.recordings);
   const Sample sample = sample_of(file, settings);
-  const Listened test(enrolled.model, sample, hear_voice(*load_embedder(enrolled.model, settings), sample, {.whole = settings.whole}));
+  const Listened test(enrolled.model, sample,
+                      hear_voice(*load_embedder(enrolled.model, settings), sample, {.whole = settings.whole}));
   const Rule rule(settings.false_accept);
   const Verdict verdict = judge(enrolled.model, rule, person, test.voiceprint);
-  return {answer_of(verdict, enrolled.model, rule, explain_verification(verdict, {speaker, person}, test.named()), settings),
-          speaker, {test.heard}};
+  return {answer_of(verdict, enrolled.model, rule, explain_verification(verdict, {speaker, person}, test.named()),
+                    settings),
+          speaker,
+          {test.heard}};
 }
 
 Identification identify(const IdentifyRequest& request, const Settings& settings) {
@@ -97,7 +102,8 @@ Identification identify(const IdentifyRequest& request, const Settings& settings
   const auto identity_of = [&](const Listened& test) {
     const Search found = search(model, rule, list.voiceprints, test.voiceprint, request.top);
     const Verdict verdict{found.decision, found.best.empty() ? std::nullopt : std::optional(found.best[0].comparison)};
-    Identity identity{test.heard, answer_of(verdict, model, rule, explain_search(found, list.names, test.named()), settings)};
+    Identity identity{test.heard,
+                      answer_of(verdict, model, rule, explain_search(found, list.names, test.named()), settings)};
     for (const auto& [index, comparison] : found.best) {
       identity.candidates.push_back({list.names[index], comparison.llr, comparison.score});
     }
@@ -114,7 +120,9 @@ Identification identify(const IdentifyRequest& request, const Settings& settings
         }
         return identities;
       },
-      [&](size_t, std::vector<Identity> identities) { std::ranges::move(identities, std::back_inserter(result.results)); },
+      [&](size_t, std::vector<Identity> identities) {
+        std::ranges::move(identities, std::back_inserter(result.results));
+      },
       [&](size_t, const Failure& failure) {
         Identity& unread = result.results.emplace_back();
         unread.recording.file = failure.file;

@@ -15,7 +15,8 @@ namespace earmark::api {
 namespace {
 
 // What all of an enrollment's samples have in a column, or nothing.
-std::string_view shared_value(const Enrollment& enrollment, const std::vector<Sample>& samples, std::string Sample::*column) {
+std::string_view shared_value(const Enrollment& enrollment, const std::vector<Sample>& samples,
+                              std::string Sample::* column) {
   const std::string& value = samples[enrollment.samples.front()].*column;
   const bool shared = std::ranges::all_of(enrollment.samples, [&](size_t i) { return samples[i].*column == value; });
   return shared ? std::string_view(value) : std::string_view();
@@ -27,8 +28,9 @@ void warn_of_training_speakers(const Model& model, const std::vector<Sample>& sa
     if (std::ranges::binary_search(model.training_speakers, sample.speaker)) seen.insert(sample.speaker);
   }
   if (seen.empty()) return;
-  settings.notice(fmt::format("{} was calibrated on {} of this manifest ('{}' first), so its error rates will look too good",
-                              model.name, count_of(seen.size(), "speaker"), *seen.begin()));
+  settings.notice(
+      fmt::format("{} was calibrated on {} of this manifest ('{}' first), so its error rates will look too good",
+                  model.name, count_of(seen.size(), "speaker"), *seen.begin()));
 }
 
 }  // namespace
@@ -48,7 +50,9 @@ Scored score(const ScoreRequest& request, const Settings& settings) {
   std::vector<bool> unreadable(samples.size());
   hear_each(
       samples, settings,
-      [&](size_t i) { return needed[i] ? hear_voice(*embedder, samples[i], {.whole = settings.whole}).evidence : Evidence(); },
+      [&](size_t i) {
+        return needed[i] ? hear_voice(*embedder, samples[i], {.whole = settings.whole}).evidence : Evidence();
+      },
       [&](size_t i, Evidence heard) { evidence[i] = std::move(heard); },
       [&](size_t i, Failure failure) {
         unreadable[i] = true;
@@ -69,7 +73,8 @@ Scored score(const ScoreRequest& request, const Settings& settings) {
     std::vector<const Evidence*> members;
     for (const size_t i : enrollment.samples) members.push_back(&evidence[i]);
     const size_t first = enrollment.samples.front();
-    enrolled[e] = {enrollment.name, shared_value(enrollment, samples, &Sample::speaker), shared_value(enrollment, samples, &Sample::session),
+    enrolled[e] = {enrollment.name, shared_value(enrollment, samples, &Sample::speaker),
+                   shared_value(enrollment, samples, &Sample::session),
                    members.size() == 1 ? tests[first].voiceprint : model.enroll(members), unreadable[first]};
   });
 

@@ -21,7 +21,8 @@ void append_number(std::string& text, double value) {
 
 }  // namespace
 
-TrialSide::TrialSide(std::string_view name, std::string_view speaker, std::string_view session, Voiceprint voiceprint, bool unreadable)
+TrialSide::TrialSide(std::string_view name, std::string_view speaker, std::string_view session, Voiceprint voiceprint,
+                     bool unreadable)
     : name(table_cell(name)),
       speaker(table_cell(speaker)),
       session(table_cell(session)),

@@ -16,18 +16,22 @@ bool holds_audio_or_a_store(const Path& path) {
   InputFile file(path);
   std::array<char, 8> start{};
   const std::string_view bytes(start.data(), file.read(start.data(), start.size()));
-  const std::array<std::string_view, 9> signatures = {"RIFF", "fLaC", "OggS", "ID3", "FORM", "NIST_1A", "\x1a\x45\xdf\xa3", "\xff\xfb", "SQLite"};
-  return bytes.ends_with("ftyp") || std::ranges::any_of(signatures, [&](auto signature) { return bytes.starts_with(signature); });
+  const std::array<std::string_view, 9> signatures = {
+      "RIFF", "fLaC", "OggS", "ID3", "FORM", "NIST_1A", "\x1a\x45\xdf\xa3", "\xff\xfb", "SQLite"};
+  return bytes.ends_with("ftyp") ||
+         std::ranges::any_of(signatures, [&](auto signature) { return bytes.starts_with(signature); });
 }
 
 }  // namespace
 
 void Settings::check() const {
   constexpr int kMostThreads = 1024;
-  if (threads < 0 || threads > kMostThreads) throw InputError("--threads is {}, and has to be from 1 to {}", threads, kMostThreads);
+  if (threads < 0 || threads > kMostThreads)
+    throw InputError("--threads is {}, and has to be from 1 to {}", threads, kMostThreads);
   if (channel < 0) throw InputError("--channel is {}, and channels are numbered from 1", channel);
   if (!(false_accept >= 1e-12 && false_accept <= 0.5)) {
-    throw InputError("--false-accept is {}, and has to be a fraction from 1e-12 to 0.5; 1 in 1,000 is 0.001", false_accept);
+    throw InputError("--false-accept is {}, and has to be a fraction from 1e-12 to 0.5; 1 in 1,000 is 0.001",
+                     false_accept);
   }
 }
 
@@ -43,7 +47,9 @@ void Settings::notice(const std::string& text) const {
   if (on_notice) on_notice(text);
 }
 
-Sample sample_of(const Path& file, const Settings& settings) { return {.id = file.string(), .path = file, .channel = settings.channel}; }
+Sample sample_of(const Path& file, const Settings& settings) {
+  return {.id = file.string(), .path = file, .channel = settings.channel};
+}
 
 std::vector<Sample> read_samples(const Sources& sources, const Settings& settings) {
   settings.check();
@@ -60,17 +66,20 @@ std::vector<Sample> read_samples(const Sources& sources, const Settings& setting
   return samples;
 }
 
-void protect_inputs(const Path& output, const std::vector<Path>& inputs, const std::vector<Sample>& samples, const Settings& settings) {
+void protect_inputs(const Path& output, const std::vector<Path>& inputs, const std::vector<Sample>& samples,
+                    const Settings& settings) {
   if (output == "-" || !std::filesystem::is_regular_file(output)) return;
   const auto is_output = [&](const Path& input) {
     std::error_code missing;
     return std::filesystem::equivalent(input, output, missing);
   };
-  if (std::ranges::any_of(inputs, is_output) || std::ranges::any_of(samples, is_output, &Sample::path) || is_output(settings.model)) {
+  if (std::ranges::any_of(inputs, is_output) || std::ranges::any_of(samples, is_output, &Sample::path) ||
+      is_output(settings.model)) {
     throw InputError("{}: this is one of the inputs, and would be overwritten; choose another --out", output.string());
   }
   if (holds_audio_or_a_store(output)) {
-    throw InputError("{}: this is a recording or a store, and would be overwritten; choose another --out", output.string());
+    throw InputError("{}: this is a recording or a store, and would be overwritten; choose another --out",
+                     output.string());
   }
 }
 

@@ -46,6 +46,7 @@ Sample sample_of(const Path& file, const Settings& settings);
 std::vector<Sample> read_samples(const Sources& sources, const Settings& settings);
 
 // Throws InputError if writing `output` would replace one of the inputs, the model file or a store.
-void protect_inputs(const Path& output, const std::vector<Path>& inputs, const std::vector<Sample>& samples, const Settings& settings);
+void protect_inputs(const Path& output, const std::vector<Path>& inputs, const std::vector<Sample>& samples,
+                    const Settings& settings);
 
 }  // namespace earmark::api

@@ -23,7 +23,8 @@ Roster list_speakers(const Settings& settings) {
   const Transaction reading = store->transaction(Transaction::Kind::read);
   roster.model = store->model().value_or(StoreModel()).name;
   const std::vector<Recording> recordings = store->recordings();
-  for (const auto own : by_speaker(recordings)) roster.people.push_back({own.front().speaker, {own.begin(), own.end()}});
+  for (const auto own : by_speaker(recordings))
+    roster.people.push_back({own.front().speaker, {own.begin(), own.end()}});
   return roster;
 }
 
@@ -57,7 +58,8 @@ Change merge_speakers(const std::string& from, const std::string& into, bool for
     const Model model = choose_model(settings, store.model());
     require_fit(model, store.model(), store.path());
     if (clearly_different(model, voiceprint_of(model, moved), voiceprint_of(model, kept))) {
-      throw InputError("'{}' and '{}' are clearly different voices; if they are one person, pass --force", old_name, name);
+      throw InputError("'{}' and '{}' are clearly different voices; if they are one person, pass --force", old_name,
+                       name);
     }
   }
   store.move_recordings(old_name, name);
@@ -79,7 +81,8 @@ Change forget(const std::vector<std::string>& names, const std::vector<int64_t>&
       }
     }
     for (const int64_t id : recordings) {
-      if (!doomed.contains(id)) throw InputError("recording {} is not theirs; `earmark speakers show NAME` lists the numbers", id);
+      if (!doomed.contains(id))
+        throw InputError("recording {} is not theirs; `earmark speakers show NAME` lists the numbers", id);
     }
     for (const int64_t id : doomed) store.remove(id);
     writing.commit();

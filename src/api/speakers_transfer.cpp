@@ -16,7 +16,8 @@ namespace {
 
 Change change_of(std::string_view verb, const std::vector<Recording>& recordings, std::string_view rest) {
   const size_t speakers = by_speaker(recordings).size();
-  return {fmt::format("{} {} of {}{}.", verb, count_of(recordings.size(), "recording"), count_of(speakers, "speaker"), rest),
+  return {fmt::format("{} {} of {}{}.", verb, count_of(recordings.size(), "recording"), count_of(speakers, "speaker"),
+                      rest),
           speakers, recordings.size()};
 }
 
@@ -24,9 +25,12 @@ Change change_of(std::string_view verb, const std::vector<Recording>& recordings
 void embed_again(std::span<Recording> recordings, const Store& store, const Model& model, const Settings& settings) {
   const auto silent = std::ranges::find(recordings, false, &Recording::has_speech);
   if (silent != recordings.end()) {
-    throw InputError("{}: {} kept no audio, so cannot move to {}; the first is number {} of '{}'. Forget those and enroll them again",
-                     store.path().string(), count_of(static_cast<size_t>(std::ranges::count(recordings, false, &Recording::has_speech)), "recording"),
-                     model.name, silent->id, silent->speaker);
+    throw InputError(
+        "{}: {} kept no audio, so cannot move to {}; the first is number {} of '{}'. Forget those and enroll them "
+        "again",
+        store.path().string(),
+        count_of(static_cast<size_t>(std::ranges::count(recordings, false, &Recording::has_speech)), "recording"),
+        model.name, silent->id, silent->speaker);
   }
   if (recordings.empty()) return;
   const auto embedder = load_embedder(model, settings);
@@ -40,7 +44,8 @@ void embed_again(std::span<Recording> recordings, const Store& store, const Mode
     }();
     // The pauses are already gone.
     Evidence evidence = extract(*embedder, speech.unpack(), {.whole = true});
-    if (!evidence.usable()) throw StoreError("{}: the audio of recording {} is damaged; forget it", store.path().string(), recording.id);
+    if (!evidence.usable())
+      throw StoreError("{}: the audio of recording {} is damaged; forget it", store.path().string(), recording.id);
     evidence.conditions.seconds = static_cast<float>(recording.seconds);
     recording.evidence = evidence.to_bytes();
     progress.advance();
@@ -72,7 +77,8 @@ Change reembed(const Settings& settings) {
   std::vector<Recording> recordings = store.recordings();
   const Change change = change_of("Moved", recordings, " to " + model.name);
   // Under the same fingerprint, evidence that has no audio behind it is still good.
-  if (stored->fingerprint == model.method->fingerprint()) std::erase_if(recordings, [](const Recording& old) { return !old.has_speech; });
+  if (stored->fingerprint == model.method->fingerprint())
+    std::erase_if(recordings, [](const Recording& old) { return !old.has_speech; });
   embed_again(recordings, store, model, settings);
   store.set_model(store_model_of(model));
   for (const Recording& recording : recordings) store.set_evidence(recording.id, recording.evidence);
@@ -83,9 +89,12 @@ Change reembed(const Settings& settings) {
 Change export_speakers(const Path& file, bool overwrite, const Settings& settings) {
   namespace fs = std::filesystem;
   const Store store = open_store(settings);
-  if (file == "-" || (fs::exists(file) && !fs::is_regular_file(file))) throw InputError("{}: an export has to be an ordinary file", file.string());
-  if (fs::exists(file) && fs::equivalent(file, store.path())) throw InputError("{}: this is the store itself", file.string());
-  if (fs::exists(file) && fs::file_size(file) > 0 && !overwrite) throw InputError("{}: the file exists; --force overwrites it", file.string());
+  if (file == "-" || (fs::exists(file) && !fs::is_regular_file(file)))
+    throw InputError("{}: an export has to be an ordinary file", file.string());
+  if (fs::exists(file) && fs::equivalent(file, store.path()))
+    throw InputError("{}: this is the store itself", file.string());
+  if (fs::exists(file) && fs::file_size(file) > 0 && !overwrite)
+    throw InputError("{}: the file exists; --force overwrites it", file.string());
 
   const Transaction reading = store.transaction(Transaction::Kind::read);
   const std::vector<Recording> recordings = store.recordings();
@@ -114,7 +123,8 @@ Change import_speakers(const Path& file, bool force, const Settings& settings) {
   std::vector<Recording> recordings = source->recordings();
 
   const std::optional<Store> existing = Store::open(settings.store_path());
-  const Model model = choose_model(settings, (existing ? existing->model() : std::nullopt).value_or(usable_here(*exported)));
+  const Model model =
+      choose_model(settings, (existing ? existing->model() : std::nullopt).value_or(usable_here(*exported)));
   if (exported->fingerprint != model.method->fingerprint()) embed_again(recordings, *source, model, settings);
 
   Store store = Store::open_or_create(settings.store_path());

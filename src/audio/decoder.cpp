@@ -29,7 +29,8 @@ class Decoder::Stream {
     to_give_ = samples_in(std::min(span.end, kLatest)) - to_skip_;
     // Only a decoded frame is sure to tell the number of channels.
     while (!ended_ && pending_.empty()) decode_packet();
-    if (pending_.empty()) pending_.resize(static_cast<size_t>(std::clamp(codec_->ch_layout.nb_channels, 1, kMostChannels)));
+    if (pending_.empty())
+      pending_.resize(static_cast<size_t>(std::clamp(codec_->ch_layout.nb_channels, 1, kMostChannels)));
   }
 
   const std::string& name() const { return demuxer_.name(); }

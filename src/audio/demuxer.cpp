@@ -16,7 +16,8 @@ namespace {
 
 // Headerless PCM is left out, since its rate would be a guess. Raw G.722 and GSM have only one rate.
 constexpr const char* kMediaFormats =
-    "aac,ac3,aiff,amr,amrnb,amrwb,ape,asf,au,avi,caf,dss,dts,eac3,flac,flv,g722,gsm,ircam,loas,matroska,mov,mp3,mpc,mpc8,"
+    "aac,ac3,aiff,amr,amrnb,amrwb,ape,asf,au,avi,caf,dss,dts,eac3,flac,flv,g722,gsm,ircam,loas,matroska,mov,mp3,mpc,"
+    "mpc8,"
     "mpeg,mpegts,mxf,nistsphere,nut,ogg,rm,shn,sox,tta,voc,w64,wav,wv";
 
 constexpr int kBufferSize = 1 << 16;

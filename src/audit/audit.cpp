@@ -20,8 +20,10 @@ std::optional<DecisionShares> shares_of(const ClassScores& scores) {
 
 Audit audit_scores(ScoreTable table, Direction direction, const std::string& file_name) {
   if (table.targets.scores.empty() || table.nontargets.scores.empty()) {
-    throw InputError("{}: error rates need both kinds of trial, and it has {} scored targets, {} scored nontargets and {} "
-                     "with no label", file_name, table.targets.scores.size(), table.nontargets.scores.size(), table.unlabeled);
+    throw InputError(
+        "{}: error rates need both kinds of trial, and it has {} scored targets, {} scored nontargets and {} "
+        "with no label",
+        file_name, table.targets.scores.size(), table.nontargets.scores.size(), table.unlabeled);
   }
   Audit audit{.column = table.column,
               .direction = direction == Direction::lower ? Direction::lower : Direction::higher,
@@ -38,9 +40,10 @@ Audit audit_scores(ScoreTable table, Direction direction, const std::string& fil
   audit.detection = measure_detection(std::move(table.targets.scores), std::move(table.nontargets.scores));
   if (direction == Direction::lower) audit.detection.eer_threshold *= -1;
   if (direction == Direction::unstated && audit.detection.auc < 0.5 - 1e-9) {
-    throw InputError("{}: the scores run backward: a target outscores a nontarget only {:.0f}% of the time. Pass --direction "
-                     "lower if they are distances, or --direction higher to take them as they are; or the labels are swapped",
-                     file_name, 100 * audit.detection.auc);
+    throw InputError(
+        "{}: the scores run backward: a target outscores a nontarget only {:.0f}% of the time. Pass --direction "
+        "lower if they are distances, or --direction higher to take them as they are; or the labels are swapped",
+        file_name, 100 * audit.detection.auc);
   }
   return audit;
 }

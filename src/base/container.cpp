@@ -32,7 +32,8 @@ Container Container::from_bytes(std::string_view bytes, std::string_view kind, i
   if (!bytes.starts_with(opening)) throw ModelError("{}: this is not an Earmark {} file", name, kind);
   std::string_view rest = bytes.substr(opening.size());
   if (const double found = parse_number(take_line(rest)).value_or(0); found > version) {
-    throw ModelError("{}: it has format version {}, and this Earmark reads up to {}; update Earmark", name, found, version);
+    throw ModelError("{}: it has format version {}, and this Earmark reads up to {}; update Earmark", name, found,
+                     version);
   }
   if (rest.size() < kTrailerSize || !rest.substr(rest.size() - kTrailerSize).starts_with(kTrailer)) {
     throw ModelError("{}: the file is unfinished; copy or make it again", name);

@@ -12,7 +12,8 @@ using OnProgress = std::function<void(std::string_view task, size_t done, size_t
 
 class Progress {
  public:
-  Progress(const OnProgress& listener, std::string_view task, size_t total) : listener_(listener), task_(task), total_(total) {}
+  Progress(const OnProgress& listener, std::string_view task, size_t total)
+      : listener_(listener), task_(task), total_(total) {}
 
   void advance(size_t count = 1) {
     if (!listener_) return;

@@ -73,8 +73,8 @@ std::optional<double> parse_number(std::string_view text) {
   const char* end = text.data() + text.size();
   for (const char point : {'.', ','}) {
     double value = 0;
-    const auto result =
-        fast_float::from_chars_advanced(text.data(), end, value, fast_float::parse_options(fast_float::chars_format::general, point));
+    const auto result = fast_float::from_chars_advanced(
+        text.data(), end, value, fast_float::parse_options(fast_float::chars_format::general, point));
     if (result.ec == std::errc() && result.ptr == end) return negated ? -value : value;
   }
   return std::nullopt;

@@ -12,14 +12,14 @@ struct Conditions {
   float bass_db = 0;       // below 250 Hz, against 325 to 1,000 Hz. Telephones cut it, some steeply
   float snr_db = 0;        // the mean over bands of the speech's height above the noise floor
   float pitch_hz = 0;      // the median
-  
+
   float recordings = 1;
 
   // Takes in more speech: amounts add up, and the rest is averaged by duration.
   void merge(const Conditions& other) {
     const float share = other.seconds / (seconds + other.seconds);
-    for (const auto field : {&Conditions::bandwidth_hz, &Conditions::bass_db, &Conditions::snr_db,
-                             &Conditions::pitch_hz}) {
+    for (const auto field :
+         {&Conditions::bandwidth_hz, &Conditions::bass_db, &Conditions::snr_db, &Conditions::pitch_hz}) {
       this->*field += share * (other.*field - this->*field);
     }
     seconds += other.seconds;
@@ -33,7 +33,7 @@ constexpr std::array<std::pair<const char*, float Conditions::*>, 6> kConditionF
     {"bass_db", &Conditions::bass_db},
     {"snr_db", &Conditions::snr_db},
     {"pitch_hz", &Conditions::pitch_hz},
-    
+
     {"recordings", &Conditions::recordings},
 }};
 

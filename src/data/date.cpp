@@ -14,8 +14,9 @@ namespace {
 
 // From 1, or 0 for another word.
 int month_named(const std::string& word) {
-  constexpr std::array<std::string_view, 12> kMonths = {"january", "february", "march",     "april",   "may",      "june",
-                                                        "july",    "august",   "september", "october", "november", "december"};
+  constexpr std::array<std::string_view, 12> kMonths = {"january",   "february", "march",    "april",
+                                                        "may",       "june",     "july",     "august",
+                                                        "september", "october",  "november", "december"};
   const auto* found = std::ranges::find_if(kMonths, [&](std::string_view month) { return month.starts_with(word); });
   return word.size() < 3 || found == kMonths.end() ? 0 : static_cast<int>(found - kMonths.begin()) + 1;
 }
@@ -26,13 +27,16 @@ std::string iso_date(std::string_view text) {
   constexpr size_t kLongest = 64;
   text = trimmed(text);
   if (text.empty()) return {};
-  const auto not_a_date = [&] { return InputError("'{}' is not a date; write it as 2020, 2020-04 or 2020-04-03", text); };
+  const auto not_a_date = [&] {
+    return InputError("'{}' is not a date; write it as 2020, 2020-04 or 2020-04-03", text);
+  };
   if (text.size() > kLongest) throw not_a_date();
 
   static const std::regex time_of_day(R"([t ]\d{1,2}:\d\d.*$)");
   static const std::regex run_together(R"(^(\d{4})(\d\d)(\d\d)$)");
   static const std::regex part(R"((\d{1,4})(?:st|nd|rd|th)?(?!\d)|([a-z]+)|[^-/., ])");
-  const std::string date = std::regex_replace(std::regex_replace(ascii_lower(text), time_of_day, ""), run_together, "$1-$2-$3");
+  const std::string date =
+      std::regex_replace(std::regex_replace(ascii_lower(text), time_of_day, ""), run_together, "$1-$2-$3");
   int year = 0;
   std::vector<int> rest;  // month first, once that is settled
   bool settled = false;
@@ -49,7 +53,8 @@ std::string iso_date(std::string_view text) {
   }
   if (year < 1850 || year > 2200 || rest.size() > 2) throw not_a_date();
   if (rest.size() == 2 && !settled && rest[0] != rest[1]) {
-    if (std::ranges::max(rest) <= 12) throw InputError("'{}' may be day first or month first; write it as YYYY-MM-DD", text);
+    if (std::ranges::max(rest) <= 12)
+      throw InputError("'{}' may be day first or month first; write it as YYYY-MM-DD", text);
     std::ranges::sort(rest);
   }
   const int month = rest.empty() ? 1 : rest[0];

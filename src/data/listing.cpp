@@ -15,7 +15,8 @@ namespace fs = std::filesystem;
 // recording is left out in silence.
 bool may_be_media(const Path& file) {
   constexpr std::string_view kOtherKinds =
-      ".bak.csv.ctm.cue.db.doc.docx.earmark.gif.gz.htm.html.ini.jpeg.jpg.json.jsonl.lab.log.m3u.md.npy.pdf.phn.png.py.rttm."
+      ".bak.csv.ctm.cue.db.doc.docx.earmark.gif.gz.htm.html.ini.jpeg.jpg.json.jsonl.lab.log.m3u.md.npy.pdf.phn.png.py."
+      "rttm."
       "scp.sh.srt.textgrid.tsv.txt.vtt.wrd.xls.xlsx.xml.yaml.yml.zip.";
   return file.has_extension() && kOtherKinds.find(ascii_lower(file.extension().string()) + '.') == std::string::npos;
 }
@@ -61,8 +62,8 @@ Span read_span(const TableReader& table, TableReader::Column start, TableReader:
 
 std::vector<Sample> list_speaker_folders(const Path& folder) {
   std::vector<Sample> samples;
-  for (fs::recursive_directory_iterator entry(folder, fs::directory_options::follow_directory_symlink), end; entry != end;
-       ++entry) {
+  for (fs::recursive_directory_iterator entry(folder, fs::directory_options::follow_directory_symlink), end;
+       entry != end; ++entry) {
     const Path& file = entry->path();
     if (file.filename().string().starts_with('.')) {
       entry.disable_recursion_pending();

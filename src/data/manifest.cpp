@@ -31,7 +31,8 @@ Filter parse_filter(const std::vector<std::string>& where) {
 
 template <typename CellOf>
 bool passes(const Filter& filter, CellOf cell_of) {
-  return std::ranges::all_of(filter, [&](const auto& entry) { return entry.second.contains(case_folded(cell_of(entry.first))); });
+  return std::ranges::all_of(
+      filter, [&](const auto& entry) { return entry.second.contains(case_folded(cell_of(entry.first))); });
 }
 
 Path locate(const Path& folder, std::string spelled) {

@@ -36,7 +36,8 @@ ScoreTable read_score_table(const Path& path, const std::string& column) {
     } else {
       ++scores.unscored;
     }
-    const auto index = static_cast<size_t>(std::ranges::find(kDecisionNames, column_key(table[decision])) - kDecisionNames.begin());
+    const auto index =
+        static_cast<size_t>(std::ranges::find(kDecisionNames, column_key(table[decision])) - kDecisionNames.begin());
     if (index < kDecisionNames.size()) ++scores.decisions[index];
   }
   return result;

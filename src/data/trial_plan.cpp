@@ -28,7 +28,9 @@ bool only_same_session_targets(const std::vector<Sample>& samples) {
 }  // namespace
 
 TrialPlan::TrialPlan(const std::vector<Sample>& samples, const Choice& choice)
-    : samples_(samples), same_session_(choice.same_session), all_pairs_(choice.enroll.empty() && choice.trials.empty()) {
+    : samples_(samples),
+      same_session_(choice.same_session),
+      all_pairs_(choice.enroll.empty() && choice.trials.empty()) {
   if (!choice.enroll.empty()) list_.enrollments = read_enrollments(choice.enroll, samples);
   if (!choice.trials.empty()) {
     list_ = read_trials(choice.trials, samples, std::move(list_.enrollments));
@@ -41,8 +43,10 @@ TrialPlan::TrialPlan(const std::vector<Sample>& samples, const Choice& choice)
   }
   if (samples.size() < 2) throw InputError("{}: a pair takes two recordings, and it lists one", name);
   if (!same_session_ && only_same_session_targets(samples)) {
-    throw InputError("{}: every same-speaker pair is from one session, and those are left out because they flatter a "
-                     "recognizer; pass --same-session to keep them", name);
+    throw InputError(
+        "{}: every same-speaker pair is from one session, and those are left out because they flatter a "
+        "recognizer; pass --same-session to keep them",
+        name);
   }
 }
 
@@ -67,7 +71,8 @@ std::vector<Trial> TrialPlan::part(size_t index) const {
   std::vector<Trial> trials;
   for (size_t test = all_pairs_ ? index + 1 : 0; test < samples_.size(); ++test) {
     const auto overlaps = [&](size_t member) {
-      return samples_[member].id == samples_[test].id || (!same_session_ && same_session(samples_[member], samples_[test]));
+      return samples_[member].id == samples_[test].id ||
+             (!same_session_ && same_session(samples_[member], samples_[test]));
     };
     if (std::ranges::none_of(list_.enrollments[index].samples, overlaps)) {
       trials.push_back({static_cast<uint32_t>(index), static_cast<uint32_t>(test)});

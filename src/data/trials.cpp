@@ -42,11 +42,11 @@ class SampleIndex {
 Label parse_label(std::string_view text) {
   if (text == "nontarget") return Label::nontarget;
   static const std::map<std::string_view, Label> spellings = {
-      {"target", Label::target},        {"tgt", Label::target},           {"true", Label::target},
-      {"same", Label::target},          {"genuine", Label::target},       {"yes", Label::target},
-      {"nontarget", Label::nontarget},  {"non_target", Label::nontarget}, {"imp", Label::nontarget},
-      {"impostor", Label::nontarget},   {"imposter", Label::nontarget},   {"false", Label::nontarget},
-      {"different", Label::nontarget},  {"no", Label::nontarget}};
+      {"target", Label::target},       {"tgt", Label::target},           {"true", Label::target},
+      {"same", Label::target},         {"genuine", Label::target},       {"yes", Label::target},
+      {"nontarget", Label::nontarget}, {"non_target", Label::nontarget}, {"imp", Label::nontarget},
+      {"impostor", Label::nontarget},  {"imposter", Label::nontarget},   {"false", Label::nontarget},
+      {"different", Label::nontarget}, {"no", Label::nontarget}};
   if (const auto number = parse_number(text)) {
     return *number == 1 ? Label::target : *number == 0 || *number == -1 ? Label::nontarget : Label::unknown;
   }
@@ -107,14 +107,13 @@ TrialList read_trials(const Path& path, const std::vector<Sample>& samples, std:
     if (truth == Label::unknown && !table[label].empty()) {
       table.fail("the label '{}' is neither target nor nontarget", table[label]);
     }
-    list.trials.push_back({static_cast<uint32_t>(position->second), static_cast<uint32_t>(index.require(table, test)), truth});
+    list.trials.push_back(
+        {static_cast<uint32_t>(position->second), static_cast<uint32_t>(index.require(table, test)), truth});
   }
   if (list.trials.empty()) throw InputError("{}: it lists no trials", table.name());
   return list;
 }
 
-bool same_session(const Sample& a, const Sample& b) {
-  return !a.session.empty() && a.session == b.session;
-}
+bool same_session(const Sample& a, const Sample& b) { return !a.session.empty() && a.session == b.session; }
 
 }  // namespace earmark

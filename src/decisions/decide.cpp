@@ -29,7 +29,8 @@ Verdict judge(const Model& model, const Rule& rule, const Voiceprint& a, const V
   return {enough ? rule.decide(comparison) : Decision::cannot_tell, comparison};
 }
 
-Search search(const Model& model, const Rule& rule, std::span<const Voiceprint> list, const Voiceprint& voice, size_t top) {
+Search search(const Model& model, const Rule& rule, std::span<const Voiceprint> list, const Voiceprint& voice,
+              size_t top) {
   Search found;
   if (!voice.usable() || list.empty()) return found;
   double ratios = 0;
@@ -37,14 +38,16 @@ Search search(const Model& model, const Rule& rule, std::span<const Voiceprint> 
     ratios += std::exp(found.best.emplace_back(Ranked{i, model.compare(list[i], voice)}).comparison.llr);
   }
   const auto end = found.best.begin() + static_cast<ptrdiff_t>(std::min(list.size(), std::max<size_t>(2, top)));
-  std::ranges::partial_sort(found.best, end, {}, [](const Ranked& entry) { return std::pair(-entry.comparison.llr, entry.index); });
+  std::ranges::partial_sort(found.best, end, {},
+                            [](const Ranked& entry) { return std::pair(-entry.comparison.llr, entry.index); });
 
   const Comparison& first = found.best[0].comparison;
   if (!has_enough_speech(voice.conditions)) {
     found.decision = Decision::cannot_tell;
   } else if (rule.accepts(first)) {
     const double least_lead = std::log(20.0);
-    found.tied = list.size() > 1 && rule.accepts(found.best[1].comparison) && first.llr - found.best[1].comparison.llr < least_lead;
+    found.tied = list.size() > 1 && rule.accepts(found.best[1].comparison) &&
+                 first.llr - found.best[1].comparison.llr < least_lead;
     found.decision = found.tied ? Decision::cannot_tell : Decision::match;
   } else if (std::log(ratios / static_cast<double>(list.size())) <= first.no_match_llr) {
     // The mean of the ratios is the ratio for "someone on the list" against "a stranger".

@@ -55,6 +55,7 @@ struct Search {
 };
 
 // `rule` is for the size of `list`.
-Search search(const Model& model, const Rule& rule, std::span<const Voiceprint> list, const Voiceprint& voice, size_t top);
+Search search(const Model& model, const Rule& rule, std::span<const Voiceprint> list, const Voiceprint& voice,
+              size_t top);
 
 }  // namespace earmark

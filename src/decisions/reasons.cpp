@@ -25,7 +25,9 @@ std::string weigh(double llr, std::string_view subject, std::string_view if_same
 }
 
 std::string what_would_help(std::initializer_list<const Voiceprint*> sides) {
-  const auto any = [&](auto test) { return std::ranges::any_of(sides, [&](const Voiceprint* side) { return test(*side); }); };
+  const auto any = [&](auto test) {
+    return std::ranges::any_of(sides, [&](const Voiceprint* side) { return test(*side); });
+  };
   std::vector<std::string_view> wishes;
   if (any([](const Voiceprint& side) { return side.conditions.seconds < 5; })) wishes.emplace_back("longer");
   if (any([](const Voiceprint& side) { return side.traits.noisy > 0.4; })) wishes.emplace_back("less noisy");
@@ -35,8 +37,8 @@ std::string what_would_help(std::initializer_list<const Voiceprint*> sides) {
 }
 
 std::string cannot_tell(double llr, const std::string& evidence, std::initializer_list<const Voiceprint*> sides) {
-  return fmt::format("Cannot tell: {}, which is too little to {}. {}", evidence, llr > 0 ? "rule out a stranger" : "rule it out",
-                     what_would_help(sides));
+  return fmt::format("Cannot tell: {}, which is too little to {}. {}", evidence,
+                     llr > 0 ? "rule out a stranger" : "rule it out", what_would_help(sides));
 }
 
 std::string lacking(std::initializer_list<Named> sides) {
@@ -66,7 +68,8 @@ std::string lack_of_speech(std::string_view name, const Conditions& conditions) 
 std::string explain_comparison(const Verdict& verdict, Named a, Named b) {
   if (std::string lack = lacking({a, b}); !lack.empty()) return lack;
   const double llr = verdict.comparison.value().llr;
-  const std::string evidence = weigh(llr, "these recordings are", "one person spoke both than if two did", "two people spoke them than if one did");
+  const std::string evidence = weigh(llr, "these recordings are", "one person spoke both than if two did",
+                                     "two people spoke them than if one did");
   if (verdict.decision == Decision::cannot_tell) return cannot_tell(llr, evidence, {&a.voiceprint, &b.voiceprint});
   return fmt::format("{}: {}.", verdict.decision == Decision::match ? "Same speaker" : "Different speakers", evidence);
 }
@@ -75,8 +78,10 @@ std::string explain_verification(const Verdict& verdict, Named person, Named rec
   if (std::string lack = lacking({recording, person}); !lack.empty()) return lack;
   const double llr = verdict.comparison.value().llr;
   const std::string evidence = about_person(llr, person.name);
-  if (verdict.decision == Decision::cannot_tell) return cannot_tell(llr, evidence, {&person.voiceprint, &recording.voiceprint});
-  return fmt::format("{} {}: {}.", verdict.decision == Decision::match ? "This is" : "This is not", person.name, evidence);
+  if (verdict.decision == Decision::cannot_tell)
+    return cannot_tell(llr, evidence, {&person.voiceprint, &recording.voiceprint});
+  return fmt::format("{} {}: {}.", verdict.decision == Decision::match ? "This is" : "This is not", person.name,
+                     evidence);
 }
 
 std::string explain_search(const Search& search, std::span<const std::string> names, Named recording) {
@@ -86,11 +91,11 @@ std::string explain_search(const Search& search, std::span<const std::string> na
   if (search.decision == Decision::match) return fmt::format("This is {}: {}.", nearest, about_person(llr, nearest));
   if (search.decision == Decision::no_match) return "Unknown: this is none of the enrolled people.";
   if (search.tied) {
-    return fmt::format("Cannot tell: {} and {} both match, and neither leads. If they are one person, merge them.", nearest,
-                       search.best.size() > 1 ? names[search.best[1].index] : "another");
+    return fmt::format("Cannot tell: {} and {} both match, and neither leads. If they are one person, merge them.",
+                       nearest, search.best.size() > 1 ? names[search.best[1].index] : "another");
   }
-  return fmt::format("Unknown, and cannot tell: the nearest is {}, but not near enough to rule out a stranger. {}", nearest,
-                     what_would_help({&recording.voiceprint}));
+  return fmt::format("Unknown, and cannot tell: the nearest is {}, but not near enough to rule out a stranger. {}",
+                     nearest, what_would_help({&recording.voiceprint}));
 }
 
 }  // namespace earmark

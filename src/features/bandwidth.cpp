@@ -18,7 +18,8 @@ constexpr double kTopHz = 7400;
 
 std::span<const float> between(std::span<const float> spectrum, double low_hz, double high_hz) {
   const auto bin = [&](double hz) {
-    return static_cast<size_t>(std::lround(std::min(hz, kNyquist) / kNyquist * static_cast<double>(spectrum.size() - 1)));
+    return static_cast<size_t>(
+        std::lround(std::min(hz, kNyquist) / kNyquist * static_cast<double>(spectrum.size() - 1)));
   };
   return spectrum.subspan(bin(low_hz), bin(high_hz) - bin(low_hz) + 1);
 }

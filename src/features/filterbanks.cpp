@@ -66,7 +66,8 @@ Framer slaney_filterbank(size_t bands) {
   SpectrumPlan plan{.window = periodic_hann_window(kFrameLength), .fft_size = kFrameLength, .bands = {}};
   for (size_t b = 0; b < bands; ++b) {
     const double height = 2 / (edge(b + 2) - edge(b));
-    plan.bands.push_back(triangle(edge(b), edge(b + 1), edge(b + 2), height, plan.fft_size, [](double hz) { return hz; }));
+    plan.bands.push_back(
+        triangle(edge(b), edge(b + 1), edge(b + 2), height, plan.fft_size, [](double hz) { return hz; }));
   }
   return {plan, kHop};
 }

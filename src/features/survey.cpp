@@ -29,7 +29,8 @@ Matrix cosines(size_t rows, size_t columns, Angle half_turns) {
   Matrix table(rows, columns);
   for (size_t r = 0; r < rows; ++r) {
     for (size_t c = 0; c < columns; ++c) {
-      table.row(r)[c] = static_cast<float>(std::cos(std::numbers::pi * half_turns(static_cast<double>(r), static_cast<double>(c))));
+      table.row(r)[c] =
+          static_cast<float>(std::cos(std::numbers::pi * half_turns(static_cast<double>(r), static_cast<double>(c))));
     }
   }
   return table;
@@ -44,8 +45,9 @@ struct Tables {
     }
   }
 
-  Framer framer{{.window = periodic_hann_window(kFrame), .fft_size = kFrame, .remove_dc = true, .bands = single_bins(kBins)},
-                kFrame / 2};
+  Framer framer{
+      {.window = periodic_hann_window(kFrame), .fft_size = kFrame, .remove_dc = true, .bands = single_bins(kBins)},
+      kFrame / 2};
   Matrix bands;
   std::vector<double> band_hz;
   Matrix cepstra = cosines(kCepstra, kBands, [](double k, double band) { return (k + 1) * (band + 0.5) / kBands; });
@@ -66,7 +68,8 @@ double measure_snr(const Matrix& energies, double bandwidth_hz) {
     if (tables().band_hz[b] < 300 || tables().band_hz[b] > bandwidth_hz) continue;
     const auto band = energies.row(b);
     const double floor = quantile({band.begin(), band.end()}, 0.1);
-    heights.push_back(static_cast<float>(std::min(60.0, 10 * std::log10((moments(band).mean + 1e-20) / (floor + 1e-20)))));
+    heights.push_back(
+        static_cast<float>(std::min(60.0, 10 * std::log10((moments(band).mean + 1e-20) / (floor + 1e-20)))));
   }
   return moments(heights).mean;
 }
@@ -99,7 +102,8 @@ std::vector<float> log_pitches(const Matrix& spectra, const std::vector<size_t>&
   for (size_t i = 0; i < frames.size(); ++i) {
     const auto best = std::ranges::max_element(fits.row(i));
     strengths.push_back(*best);
-    pitches.push_back(std::log(kSampleRate / static_cast<float>(kShortestPeriod + static_cast<size_t>(best - fits.row(i).begin()))));
+    pitches.push_back(
+        std::log(kSampleRate / static_cast<float>(kShortestPeriod + static_cast<size_t>(best - fits.row(i).begin()))));
   }
   const float least = quantile(strengths, 0.5);
   std::vector<float> voiced;

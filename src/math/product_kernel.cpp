@@ -42,8 +42,9 @@ template <size_t kRows>
 using Tile = Floats[kRows][2];  // std::array would drop the vectors' attributes
 
 // Fully unrolled, so that a tile never leaves the registers.
-#define EARMARK_FOR_TILE(r, c) \
-  _Pragma("GCC unroll 8") for (size_t r = 0; (r) < kRows; ++(r)) _Pragma("GCC unroll 2") for (size_t c = 0; (c) < 2; ++(c))
+#define EARMARK_FOR_TILE(r, c)                                   \
+  _Pragma("GCC unroll 8") for (size_t r = 0; (r) < kRows; ++(r)) \
+      _Pragma("GCC unroll 2") for (size_t c = 0; (c) < 2; ++(c))
 
 template <Precision kPrecision, size_t kRows>
 HWY_INLINE void store_tile(const Tile<kRows>& tile, const Codes codes, size_t row, size_t column) {
@@ -140,8 +141,8 @@ HWY_NOINLINE void multiply_tile(const PackedWeights& weights, const Input& input
   }
   Tile<kRows> tile;
   EARMARK_FOR_TILE(r, c) {
-    const Floats sum = std::is_same_v<Products, FloatProducts> ? hn::BitCast(kFloats, sums[r][c])
-                                                               : hn::ConvertTo(kFloats, sums[r][c]);
+    const Floats sum =
+        std::is_same_v<Products, FloatProducts> ? hn::BitCast(kFloats, sums[r][c]) : hn::ConvertTo(kFloats, sums[r][c]);
     const size_t at = column + c * kLanes;
     tile[r][c] = hn::MulAdd(sum, load(weights.scale + at), load(weights.bias + at));
   }
@@ -173,7 +174,8 @@ void rectify_rows(const float* input, size_t input_stride, size_t rows, size_t c
                   const float* shift, const Codes codes) {
   for (size_t row = 0; row < rows; ++row) {
     for (size_t column = 0; column < columns; column += kLanes) {
-      const Floats value = hn::MulAdd(load(input + row * input_stride + column), load(scale + column), load(shift + column));
+      const Floats value =
+          hn::MulAdd(load(input + row * input_stride + column), load(scale + column), load(shift + column));
       store_codes<kPrecision>(hn::Max(value, hn::Zero(kFloats)), codes.values, row * codes.stride + column);
     }
   }
@@ -225,8 +227,8 @@ void LstmStep(const float* gates, size_t units, size_t rows, float* cell, float*
     for (size_t unit = 0; unit < units; unit += kLanes) {
       const float* gate = gates + row * 4 * units + unit;
       const size_t at = row * units + unit;
-      const Floats state = hn::MulAdd(sigmoid(load(gate + units)), load(cell + at),
-                                      sigmoid(load(gate)) * tanh(load(gate + 2 * units)));
+      const Floats state =
+          hn::MulAdd(sigmoid(load(gate + units)), load(cell + at), sigmoid(load(gate)) * tanh(load(gate + 2 * units)));
       const Floats output = sigmoid(load(gate + 3 * units)) * tanh(state);
       store(state, cell + at);
       store(output, hidden + at);

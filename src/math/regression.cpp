@@ -13,7 +13,9 @@ namespace {
 using Eigen::Index;
 using Eigen::VectorXd;
 
-Eigen::Map<const Eigen::VectorXf> as_vector(std::span<const float> values) { return {values.data(), std::ssize(values)}; }
+Eigen::Map<const Eigen::VectorXf> as_vector(std::span<const float> values) {
+  return {values.data(), std::ssize(values)};
+}
 
 struct Problem {
   const Matrix& examples;
@@ -66,7 +68,8 @@ std::vector<float> fit_linear(const Matrix& examples, const LossOf& loss, std::s
   for (int steps = 0; steps < kMostSteps; ++steps) {
     VectorXd step = problem.newton_step(weights);
     double next = problem.value(weights + step);
-    for (int halvings = 0; !(next <= value) && halvings < kMostHalvings; ++halvings) next = problem.value(weights + (step /= 2));
+    for (int halvings = 0; !(next <= value) && halvings < kMostHalvings; ++halvings)
+      next = problem.value(weights + (step /= 2));
     if (!(next <= value)) break;
     weights += step;
     if (std::exchange(value, next) - next < 1e-7 * std::abs(next)) break;

@@ -40,7 +40,8 @@ Spread Spread::rectified() const {
     const double density = deviation * normal_density(m / deviation);
     const double first = m * above_zero + density;
     result.mean[c] = static_cast<float>(first);
-    result.variance[c] = static_cast<float>(std::max(0.0, (m * m + variance[c]) * above_zero + m * density - first * first));
+    result.variance[c] =
+        static_cast<float>(std::max(0.0, (m * m + variance[c]) * above_zero + m * density - first * first));
   }
   return result;
 }

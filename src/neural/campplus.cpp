@@ -28,7 +28,8 @@ constexpr size_t kBlockStride = 1024 + 16;
 
 std::vector<float> mean_and_deviation(const float* block, size_t steps) {
   std::vector<float> pooled(2 * kPooled);
-  for (size_t step = 0; step < steps; ++step) kernels::sum_columns(block + step * kBlockStride, 1, kPooled, pooled.data());
+  for (size_t step = 0; step < steps; ++step)
+    kernels::sum_columns(block + step * kBlockStride, 1, kPooled, pooled.data());
   scale(pooled, 1.0 / static_cast<double>(steps));
   std::array<float, kPooled> squares{};
   for (size_t step = 0; step < steps; ++step) {

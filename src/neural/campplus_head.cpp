@@ -116,7 +116,8 @@ CampplusHead::CampplusHead(const Weights& weights, Precision precision) {
       second.shortcut.emplace(weights[block + ".shortcut.0.weight"], batch_norm(weights, block + ".shortcut.1"),
                               input_coding);
     }
-    block_input = branch.plus(halves ? Spread::after_batch_norm(weights, block + ".shortcut.1") : block_input.rectified());
+    block_input =
+        branch.plus(halves ? Spread::after_batch_norm(weights, block + ".shortcut.1") : block_input.rectified());
     second.output = block_input.coding(precision);
   }
   const Spread band = append(weights, "head.conv2", "head.bn2", 2, precision);

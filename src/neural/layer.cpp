@@ -46,7 +46,8 @@ Layer::Layer(const Tensor& weights, const Affine& after, const Coding& input, si
   std::vector<float> mean_codes(depth);
   for (size_t i = 0; i < depth; ++i) {
     const size_t channel = i % channels;
-    source[i] = static_cast<uint32_t>((channel_order.empty() ? channel : channel_order[channel]) * positions + i / channels);
+    source[i] =
+        static_cast<uint32_t>((channel_order.empty() ? channel : channel_order[channel]) * positions + i / channels);
     steps[i] = 1 / input.inverse_steps()[channel];
     mean_codes[i] = input.mean_codes()[channel];
   }

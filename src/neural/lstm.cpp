@@ -45,7 +45,8 @@ void Lstm::operator()(State& state, const void* input, size_t steps, void* codes
                  {.addend = gates, .addend_stride = width, .floats = gates, .floats_stride = width});
     kernels::lstm_step(gates, units, state.sequences, state.cell.data(), state.hidden.data(),
                        output_coding_.rows_at(state.hidden_codes.data()));
-    if (codes != nullptr) std::ranges::copy(state.hidden_codes, static_cast<char*>(codes) + step * state.hidden_codes.size());
+    if (codes != nullptr)
+      std::ranges::copy(state.hidden_codes, static_cast<char*>(codes) + step * state.hidden_codes.size());
     if (floats != nullptr) std::ranges::copy(state.hidden, floats + step * state.hidden.size());
   }
 }

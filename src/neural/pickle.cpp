@@ -87,7 +87,8 @@ class Pickle {
       case 'R': {  // REDUCE
         const Id arguments = pop();
         const std::string_view callable = objects_[pop()].text;
-        return push({.text = callable, .items = callable == "OrderedDict" ? std::vector<Id>() : std::vector{arguments}});
+        return push(
+            {.text = callable, .items = callable == "OrderedDict" ? std::vector<Id>() : std::vector{arguments}});
       }
       case 'b':  // BUILD
         pop();

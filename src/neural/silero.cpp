@@ -46,7 +46,8 @@ Layer convolution_at(const Weights& weights, size_t index, size_t position) {
   for (size_t i = 0; i < all.values.size(); i += 3) {
     for (size_t tap = first; tap < last; ++tap) kept.push_back(all.values[i + tap]);
   }
-  return {{{all.shape.at(0), all.shape.at(1), last - first}, kept}, bias_of(weights[name + "bias"]),
+  return {{{all.shape.at(0), all.shape.at(1), last - first}, kept},
+          bias_of(weights[name + "bias"]),
           Coding(kShapes[index].channels)};
 }
 
@@ -55,8 +56,7 @@ Layer convolution_at(const Weights& weights, size_t index, size_t position) {
 Silero::Silero(const Weights& weights, Precision precision)
     : framer_(magnitude_framer(weights)),
       lstm_(weights, "lstm_cell.", "", Coding(kUnits), precision),
-      output_(weights["final_conv.weight"], bias_of(weights["final_conv.bias"]),
-              Coding(kUnits)) {
+      output_(weights["final_conv.weight"], bias_of(weights["final_conv.bias"]), Coding(kUnits)) {
   // With so few positions, a quarter of the products would be with padding: each position gets a layer without them.
   for (size_t index = 0; index + 1 < kShapes.size(); ++index) {
     for (size_t position = 0; position < kShapes[index + 1].positions; ++position) {

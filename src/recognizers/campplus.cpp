@@ -66,8 +66,9 @@ std::unique_ptr<Embedder> load(const Method& method, const Path& models_folder, 
   const Path path = models_folder / expected.name;
   const MappedFile file(path);
   const auto damaged = [&] {
-    return ModelError("{}: the checksum is wrong, so the file is incomplete or not these weights; run: earmark models get {}",
-                      path.string(), method.name);
+    return ModelError(
+        "{}: the checksum is wrong, so the file is incomplete or not these weights; run: earmark models get {}",
+        path.string(), method.name);
   };
   if (file.bytes().size() != expected.size) throw damaged();
   if (sha256(file.bytes()) != expected.sha256) throw damaged();

@@ -57,7 +57,8 @@ Voice Extractor::finish() {
   normalize(evidence.embedding);
   if (!all_finite(evidence.embedding) || !all_finite(evidence.voice_shape)) evidence = {};
   evidence.conditions.seconds += static_cast<float>(seconds_of(waiting_.size()));
-  if (gate_) evidence.conditions.seconds = std::min(evidence.conditions.seconds, static_cast<float>(gate_->seconds_found()));
+  if (gate_)
+    evidence.conditions.seconds = std::min(evidence.conditions.seconds, static_cast<float>(gate_->seconds_found()));
   return std::move(voice_);
 }
 

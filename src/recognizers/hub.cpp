@@ -57,7 +57,8 @@ void download(const HubFile& file, const OnProgress& on_progress) {
   std::array<char, CURL_ERROR_SIZE> detail{};
   const Handle<CURL, curl_easy_cleanup> curl(curl_easy_init());
   const auto set = [&](CURLoption option, auto value) {
-    if (curl_easy_setopt(curl.get(), option, value) != CURLE_OK) throw ModelError("libcurl cannot be set up to download it");
+    if (curl_easy_setopt(curl.get(), option, value) != CURLE_OK)
+      throw ModelError("libcurl cannot be set up to download it");
   };
   set(CURLOPT_URL, url.c_str());
   set(CURLOPT_PROTOCOLS_STR, "http,https");

@@ -9,6 +9,20 @@
 #include "math/statistics.h"
 
 namespace earmark {
+namespace {
+
+// Centering on a cohort also brings out whatever two voices share that the cohort lacks, such as a studio's sound.
+// The plain cosine is blind to that, so it keeps a say in the evidence, and a veto. Voices on unlike lines share no
+// such thing, and their plain cosine is poor, so there it has neither.
+constexpr double kPlainWeight = 2;
+constexpr double kVetoMargin = 0.6;
+constexpr double kUnlikeLinesMargin = 3;
+
+double blend(double normalized_score, const Meaning& of_cosine, const Voiceprint& a, const Voiceprint& b) {
+  return normalized_score + kPlainWeight * (1 - unlike_lines(a.traits, b.traits)) * of_cosine.rarity;
+}
+
+}  // namespace
 
 Voiceprint Model::combine(std::span<const Evidence* const> recordings) const {
   // A longer recording says more about the voice, but no more about other days and microphones.
@@ -58,6 +72,12 @@ Voiceprint Model::enroll(std::span<const Evidence* const> recordings) const {
 
 Voiceprint Model::enroll(const Evidence& recording) const { return enroll(std::array{&recording}); }
 
+double Model::calibration_input(const Voiceprint& a, const Voiceprint& b) const {
+  const double cosine = dot(a.embedding, b.embedding);
+  if (!cohort) return cosine;
+  return blend(normalized_score(a.placement, b.placement), plain(cosine, terms_of(a.traits, b.traits)), a, b);
+}
+
 Comparison Model::compare(const Voiceprint& a, const Voiceprint& b) const {
   const Terms terms = terms_of(a.traits, b.traits);
   const double cosine = dot(a.embedding, b.embedding);
@@ -66,8 +86,9 @@ Comparison Model::compare(const Voiceprint& a, const Voiceprint& b) const {
   const double score = normalized_score(a.placement, b.placement);
   // Two voices that are both unlike the cohort would seem alike for that alone.
   if (!a.covered && !b.covered) return {of_cosine, score};
-  Comparison result{normalized(score, terms), score};
-  if (!vouched) result.rarity = std::min(result.rarity, of_cosine.rarity);
+  Comparison result{normalized(blend(score, of_cosine, a, b), terms), score};
+  const double margin = vouched ? kVetoMargin + kUnlikeLinesMargin * unlike_lines(a.traits, b.traits) : 0;
+  result.rarity = std::min(result.rarity, of_cosine.rarity + margin);
   return result;
 }
 

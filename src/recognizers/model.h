@@ -8,8 +8,8 @@
 #include "recognizers/embedder.h"
 #include "recognizers/evidence.h"
 #include "scoring/calibration.h"
-#include "scoring/voice_cue.h"
 #include "scoring/cohort.h"
+#include "scoring/voice_cue.h"
 
 namespace earmark {
 
@@ -54,6 +54,9 @@ struct Model {
 
   // Both are usable. The order does not matter.
   Comparison compare(const Voiceprint& a, const Voiceprint& b) const;
+
+  // What `normalized`, or without a cohort `plain`, is a calibration of.
+  double calibration_input(const Voiceprint& a, const Voiceprint& b) const;
 };
 
 }  // namespace earmark

@@ -32,13 +32,15 @@ std::string directions_to_bytes(const Matrix& rows) {
 
 Matrix directions_from_bytes(std::string_view bytes, size_t dimensions) {
   Matrix rows(bytes.size() / dimensions, dimensions);
-  std::ranges::transform(bytes.substr(0, rows.values().size()), rows.values().begin(), [](char code) { return static_cast<int8_t>(code); });
+  std::ranges::transform(bytes.substr(0, rows.values().size()), rows.values().begin(),
+                         [](char code) { return static_cast<int8_t>(code); });
   for (size_t r = 0; r < rows.rows(); ++r) normalize(rows.row(r));
   return rows;
 }
 
 bool is_whole(const Model& model) {
-  if (model.child_cue.weights.size() != kVoiceShapeSize || model.learner_cue.weights.size() != kVoiceShapeSize) return false;
+  if (model.child_cue.weights.size() != kVoiceShapeSize || model.learner_cue.weights.size() != kVoiceShapeSize)
+    return false;
   if (!model.cohort) return true;
   const size_t members = model.cohort->traits.size();
   return members > 0 && model.cohort->members.rows() == members && model.cohort->centered_members.rows() == members;
@@ -50,7 +52,7 @@ std::string model_to_bytes(const Model& model) {
   Container file{{{"method", model.method->name},
                   {"fingerprint", model.method->fingerprint()},
                   {"child_cue", model.child_cue},
-{"learner_cue", model.learner_cue},
+                  {"learner_cue", model.learner_cue},
                   {"plain", model.plain},
                   {"normalized", model.normalized},
                   {"vouched", model.vouched},
@@ -71,7 +73,7 @@ Model model_from_bytes(std::string_view bytes, const std::string& name) try {
   Model model{.name = name,
               .method = find_method(header.at("method").get<std::string>()),
               .child_cue = header.at("child_cue"),
-.learner_cue = header.at("learner_cue"),
+              .learner_cue = header.at("learner_cue"),
               .plain = header.at("plain"),
               .normalized = header.at("normalized"),
               .vouched = header.at("vouched"),

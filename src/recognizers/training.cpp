@@ -28,14 +28,16 @@ Calibration fit_on(std::span<const TrialPool> pools, CalibrationTrials trials, c
 CalibrationTrials plain_trials(const Model& model, std::span<TrialPool> pools, int threads) {
   CalibrationTrials trials;
   for (TrialPool& pool : pools) {
-    pool.draw(model, [](const std::string&) { return true; }, {kTargetTrials, kNontargetTrials, kSeed, threads}, trials);
+    pool.draw(
+        model, [](const std::string&) { return true; }, {kTargetTrials, kNontargetTrials, kSeed, threads}, trials);
   }
   return trials;
 }
 
 // A cohort that holds either speaker of a trial pushes the two apart, which it will not do for new people. So speakers
 // are dealt into folds, and each fold's trials are scored against the cohort of the others.
-CalibrationTrials normalized_trials(const Model& model, const Speakers& members, std::span<TrialPool> pools, int threads) {
+CalibrationTrials normalized_trials(const Model& model, const Speakers& members, std::span<TrialPool> pools,
+                                    int threads) {
   constexpr size_t kFolds = 10;
   constexpr size_t kDeals = 8;
   CalibrationTrials trials;
@@ -46,8 +48,10 @@ CalibrationTrials normalized_trials(const Model& model, const Speakers& members,
     std::set<std::string_view> fold;
     for (size_t i = round % kFolds; i < names.size(); i += kFolds) fold.insert(names[i]);
     held_out.cohort = model.cohort.value().without([&](size_t member) { return fold.contains(*members[member]); });
-    const TrialPool::Draw how{kTargetTrials / (kDeals * kFolds), kNontargetTrials / (kDeals * kFolds), kSeed + round, threads};
-    for (TrialPool& pool : pools) pool.draw(held_out, [&](const std::string& name) { return fold.contains(name); }, how, trials);
+    const TrialPool::Draw how{kTargetTrials / (kDeals * kFolds), kNontargetTrials / (kDeals * kFolds), kSeed + round,
+                              threads};
+    for (TrialPool& pool : pools)
+      pool.draw(held_out, [&](const std::string& name) { return fold.contains(name); }, how, trials);
   }
   return trials;
 }
@@ -85,7 +89,8 @@ Speakers build_cohort(Model& model, std::span<const Corpus> corpora, int threads
   cohort.center(
       [&](size_t member) {
         // Copies of one recording share the very string, with or without a label in it.
-        return [&speakers, own = speakers[member], sounds_same = model.self_test(cohort.traits[member])](size_t other, float cosine) {
+        return [&speakers, own = speakers[member], sounds_same = model.self_test(cohort.traits[member])](size_t other,
+                                                                                                         float cosine) {
           return speakers[other] == own || (!own->empty() && *speakers[other] == *own) || sounds_same(other, cosine);
         };
       },
@@ -94,12 +99,14 @@ Speakers build_cohort(Model& model, std::span<const Corpus> corpora, int threads
 }
 
 // `importance_of` a speaker is positive for the cue's kind, negative for the rest, and zero to leave them out.
-VoiceCue fit_cue(std::span<const Corpus> corpora, double (*importance_of)(const Corpus&, const Sample&, float pitch_hz)) {
+VoiceCue fit_cue(std::span<const Corpus> corpora,
+                 double (*importance_of)(const Corpus&, const Sample&, float pitch_hz)) {
   Matrix shapes;
   std::vector<float> importance;
   for (const Corpus& corpus : corpora) {
     std::map<std::string_view, std::vector<float>> pitches;
-    for (const HeardSample& heard : corpus.samples) pitches[heard.sample.speaker].push_back(heard.copies[0].conditions.pitch_hz);
+    for (const HeardSample& heard : corpus.samples)
+      pitches[heard.sample.speaker].push_back(heard.copies[0].conditions.pitch_hz);
     for (const HeardSample& heard : corpus.samples) {
       const std::vector<float>& own = pitches[heard.sample.speaker];
       const double weight = importance_of(corpus, heard.sample, quantile(own, 0.5)) / std::sqrt(own.size());
@@ -126,7 +133,9 @@ double child_importance(const Corpus& /*corpus*/, const Sample& sample, float pi
   return age >= kYoungestAdult ? -1 : 0;
 }
 
-double learner_importance(const Corpus& corpus, const Sample& /*sample*/, float /*pitch_hz*/) { return corpus.learners ? 1.5 : -1; }
+double learner_importance(const Corpus& corpus, const Sample& /*sample*/, float /*pitch_hz*/) {
+  return corpus.learners ? 1.5 : -1;
+}
 
 void record_speakers(Model& model, std::span<const Corpus> corpora) {
   std::set<std::string> names(model.training_speakers.begin(), model.training_speakers.end());
@@ -150,7 +159,9 @@ double estimate_voices(const Model& model, const Corpus& corpus) {
   constexpr double kSameLlr = 2;
   double voices = 0;
   for (const Voiceprint& print : prints) {
-    const auto alike = [&](const Voiceprint& other) { return &other == &print || model.compare(print, other).llr > kSameLlr; };
+    const auto alike = [&](const Voiceprint& other) {
+      return &other == &print || model.compare(print, other).llr > kSameLlr;
+    };
     voices += 1.0 / static_cast<double>(std::ranges::count_if(prints, alike));
   }
   return voices;
@@ -164,19 +175,23 @@ Adapted adapt(const Model& base, const Corpus& corpus, int threads) {
   model.vouched = false;
   TrialPool pool(model, corpus, kSeed);
   if (pool.target_speakers() < kFewestTargetSpeakers) return adapted;
-  model.normalized = fit_on({&pool, 1}, normalized_trials(model, members, {&pool, 1}, threads), &base.normalized, threads);
+  model.normalized =
+      fit_on({&pool, 1}, normalized_trials(model, members, {&pool, 1}, threads), &base.normalized, threads);
   model.vouched = pool.speakers() >= kFewestVouchingSpeakers;
   adapted.fitted_speakers = pool.speakers();
   return adapted;
 }
 
 Model train_model(const Method& method, std::span<const Corpus> corpora, int threads) {
-  Model model{.name = std::string(method.name), .method = &method, .child_cue = fit_cue(corpora, child_importance), .learner_cue = fit_cue(corpora, learner_importance), .vouched = true};
+  Model model{.name = std::string(method.name),
+              .method = &method,
+              .child_cue = fit_cue(corpora, child_importance),
+              .learner_cue = fit_cue(corpora, learner_importance),
+              .vouched = true};
   record_speakers(model, corpora);
   std::vector<TrialPool> pools;
   for (const Corpus& corpus : corpora) pools.emplace_back(model, corpus, kSeed);
   model.plain = fit_on(pools, plain_trials(model, pools, threads), nullptr, threads);
-  if(getenv("PLAIN"))return model;
   const Speakers members = build_cohort(model, corpora, threads);
   model.normalized = fit_on(pools, normalized_trials(model, members, pools, threads), nullptr, threads);
   return model;

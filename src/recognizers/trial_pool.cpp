@@ -49,12 +49,15 @@ TrialPool::TrialPool(const Model& model, const Corpus& corpus, uint64_t seed) : 
         // One recording's session is left out, so that the group has something to be tested on.
         random.shuffle(recordings);
         std::vector<const HeardSample*> others(recordings.begin() + 1, recordings.end());
-        std::erase_if(others, [&](const HeardSample* other) { return !corpus_->same_session && same_session(other->sample, recordings[0]->sample); });
+        std::erase_if(others, [&](const HeardSample* other) {
+          return !corpus_->same_session && same_session(other->sample, recordings[0]->sample);
+        });
         if (others.size() >= size) add(speaker.groups[copy], std::span(others).first(size));
       }
     }
     const std::vector<Side>& originals = speaker.singles[0];
-    speaker.has_targets = std::ranges::any_of(originals, [&](const Side& side) { return can_pair(originals[0], side); });
+    speaker.has_targets =
+        std::ranges::any_of(originals, [&](const Side& side) { return can_pair(originals[0], side); });
   }
 }
 
@@ -64,7 +67,9 @@ bool TrialPool::can_pair(const Side& enrolled, const Side& test) const {
   });
 }
 
-size_t TrialPool::target_speakers() const { return static_cast<size_t>(std::ranges::count(speakers_, true, &Speaker::has_targets)); }
+size_t TrialPool::target_speakers() const {
+  return static_cast<size_t>(std::ranges::count(speakers_, true, &Speaker::has_targets));
+}
 
 void TrialPool::draw(const Model& model, const std::function<bool(const std::string&)>& chosen, const Draw& how,
                      CalibrationTrials& trials) {
@@ -94,13 +99,15 @@ void TrialPool::draw(const Model& model, const std::function<bool(const std::str
     const Side* test = pick(other.singles[test_copy]);
     if (enrolled == nullptr || test == nullptr || !can_pair(*enrolled, *test)) return;
     drawn.push_back({&enrolled->voiceprint.traits, &test->voiceprint.traits,
-                     static_cast<float>(model.compare(enrolled->voiceprint, test->voiceprint).score), corpus_->learners});
+                     static_cast<float>(model.calibration_input(enrolled->voiceprint, test->voiceprint)),
+                     corpus_->learners});
   };
   constexpr size_t kMostAttemptsEach = 20;
   const auto targets = static_cast<size_t>(how.targets * corpus_->share);
   const auto nontargets = static_cast<size_t>(how.nontargets * corpus_->share);
   const size_t target_end = trials.targets.size() + targets;
-  for (size_t i = 0; !with_targets.empty() && trials.targets.size() < target_end && i < kMostAttemptsEach * targets; ++i) {
+  for (size_t i = 0; !with_targets.empty() && trials.targets.size() < target_end && i < kMostAttemptsEach * targets;
+       ++i) {
     const Speaker& speaker = **pick(with_targets);
     attempt(speaker, speaker, trials.targets);
   }

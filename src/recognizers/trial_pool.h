@@ -19,7 +19,7 @@ struct HeardSample {
 struct Corpus {
   std::vector<HeardSample> samples;  // each with a usable original
   bool same_session = false;         // whether a target trial may come from one session
-  bool learners = false;  // whether its speakers, children among them, speak a second language
+  bool learners = false;             // whether its speakers, children among them, speak a second language
   double share = 1;                  // of a calibration's trials
 };
 
@@ -40,8 +40,8 @@ class TrialPool {
   // Those who have a pair of recordings for a target trial.
   size_t target_speakers() const;
 
-  // Adds the corpus's share of the trials of each class, which point into the pool, among the speakers that are `chosen`.
-  // With a cohort, they are scored against it.
+  // Adds the corpus's share of the trials of each class, which point into the pool, among the speakers that are
+  // `chosen`. With a cohort, they are scored against it.
   void draw(const Model& model, const std::function<bool(const std::string& speaker)>& chosen, const Draw& how,
             CalibrationTrials& trials);
 

@@ -18,7 +18,8 @@ namespace {
 int chosen_channel(const Decoder& decoder, const Sample& sample) {
   const int channel = sample.any_channel_if_mono && decoder.channels() == 1 ? 0 : sample.channel;
   if (std::cmp_greater(channel, decoder.channels())) {
-    throw InputError("{}: there is no channel {}; it has {}", decoder.name(), channel, count_of(decoder.channels(), "channel"));
+    throw InputError("{}: there is no channel {}; it has {}", decoder.name(), channel,
+                     count_of(decoder.channels(), "channel"));
   }
   return channel;
 }
@@ -87,8 +88,9 @@ Voice hear_voice(const Embedder& embedder, const Sample& sample, Listening liste
   if (voices.size() > 1) {
     std::vector<int> channels(voices.size());
     std::ranges::transform(voices, channels.begin(), &Voice::channel);
-    throw InputError("{}: channels {} carry different speech; choose one with --channel, or a manifest's channel column",
-                     sample.id, fmt::join(channels, " and "));
+    throw InputError(
+        "{}: channels {} carry different speech; choose one with --channel, or a manifest's channel column", sample.id,
+        fmt::join(channels, " and "));
   }
   return std::move(voices.front());
 }

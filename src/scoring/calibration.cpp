@@ -29,7 +29,8 @@ Loss llr_loss(double llr, bool target, double weight) {
 }
 
 // Moves the weights from `first` up to `last` so that `share_above` of the trials score above the line.
-void fit_quantile(std::span<const CalibrationTrial> trials, double share_above, double ridge, size_t first, size_t last, Terms& line) {
+void fit_quantile(std::span<const CalibrationTrial> trials, double share_above, double ridge, size_t first, size_t last,
+                  Terms& line) {
   Matrix terms(trials.size(), last - first);
   std::vector<float> residuals;
   for (const CalibrationTrial& trial : trials) {
@@ -41,8 +42,11 @@ void fit_quantile(std::span<const CalibrationTrial> trials, double share_above, 
   const double deviation = moments(residuals).deviation + 1e-6;
   constexpr double kSoftness = 0.03;
   const double weight = 1 / (share_above * static_cast<double>(trials.size()));
-  const auto loss = [&](size_t i, double at) { return quantile_loss(at, residuals[i] / deviation, share_above, kSoftness, weight); };
-  add_scaled(std::span(line).subspan(first, last - first), fit_linear(terms, loss, std::vector<float>(last - first), ridge), deviation);
+  const auto loss = [&](size_t i, double at) {
+    return quantile_loss(at, residuals[i] / deviation, share_above, kSoftness, weight);
+  };
+  add_scaled(std::span(line).subspan(first, last - first),
+             fit_linear(terms, loss, std::vector<float>(last - first), ridge), deviation);
 }
 
 Terms level_line(std::span<const CalibrationTrial> trials, double share_above) {
@@ -51,8 +55,8 @@ Terms level_line(std::span<const CalibrationTrial> trials, double share_above) {
   return {quantile(scores, 1 - share_above) / kConstantTerm};
 }
 
-// Children's and learners' recordings differ from the rest in more than their speakers; they are shorter, for one. Fitting them apart keeps
-// the blame for their high scores off duration, and on the cues.
+// Children's and learners' recordings differ from the rest in more than their speakers; they are shorter, for one.
+// Fitting them apart keeps the blame for their high scores off duration, and on the cues.
 Terms fit_tail(std::span<const CalibrationTrial> nontargets, double rate, const Terms* prior, double ridge) {
   const auto usual_end = std::ranges::find(nontargets, true, &CalibrationTrial::cued);
   const std::span usual(nontargets.begin(), usual_end);
@@ -105,7 +109,8 @@ Meaning Calibration::operator()(double score, const Terms& terms) const {
   // Far from any conditions that were fitted, lines could cross; a higher score must still be stronger evidence.
   const double steepness = std::max(0.0, dot(slope, terms));
   const double low = dot(common, terms);
-  const double deviation = std::max(std::abs(rare[0] - common[0]) * kConstantTerm / 4.0, dot(rare, terms) - low) / rarity_gap;
+  const double deviation =
+      std::max(std::abs(rare[0] - common[0]) * kConstantTerm / 4.0, dot(rare, terms) - low) / rarity_gap;
   const double rarity = common_rarity + (score - low) / deviation;
   // A score that one stranger in n reaches is evidence of n to 1 at most.
   const double llr = std::min(with_odd_targets(steepness * score + dot(offset, terms)), -std::log(normal_cdf(-rarity)));
@@ -121,7 +126,7 @@ Calibration fit_calibration(CalibrationTrials trials, const Calibration* prior, 
   constexpr double kLlrRidge = 0.02;
   constexpr double kTailRidge = 1;
   Calibration fitted;
-  const auto tail = [&](Terms Calibration::*part, double rate) {
+  const auto tail = [&](Terms Calibration::* part, double rate) {
     fitted.*part = fit_tail(trials.nontargets, rate, prior != nullptr ? &(prior->*part) : nullptr, kTailRidge * trust);
   };
   const std::array<std::function<void()>, 3> parts = {[&] { fit_llr(trials, prior, kLlrRidge * trust, fitted); },

@@ -18,7 +18,8 @@ struct Neighborhood {
 };
 
 // Each voice is placed on its own, with no product over a batch: a last bit that varied could swap a neighbor.
-Neighborhood center_on_neighbors(const Matrix& members, std::span<const float> embedding, const Cohort::IsSelf& is_self) {
+Neighborhood center_on_neighbors(const Matrix& members, std::span<const float> embedding,
+                                 const Cohort::IsSelf& is_self) {
   constexpr double kPull = 0.8;
   std::vector<std::pair<float, size_t>> ranked(members.rows());
   for (size_t m = 0; m < ranked.size(); ++m) ranked[m] = {static_cast<float>(-dot(embedding, members.row(m))), m};
@@ -66,7 +67,8 @@ bool Cohort::covers(const Placement& placement, const Traits& voice) const {
   const auto is_child = [](const Traits& member) { return member.child > 0.5F; };
   constexpr ptrdiff_t kFewestChildrenPercent = 8;
   return placement.closeness >= least_closeness &&
-         (!is_child(voice) || 100 * std::ranges::count_if(traits, is_child) >= kFewestChildrenPercent * std::ssize(traits));
+         (!is_child(voice) ||
+          100 * std::ranges::count_if(traits, is_child) >= kFewestChildrenPercent * std::ssize(traits));
 }
 
 void Cohort::center(const std::function<IsSelf(size_t member)>& is_self_of, int threads) {

@@ -79,7 +79,8 @@ Detection measure_detection(std::vector<double> targets, std::vector<double> non
   double closest = kInfinity;
   // The threshold rises through the distinct scores; t and n count the trials below it.
   for (size_t t = 0, n = 0; t < targets.size() || n < nontargets.size(); ++detection.distinct_scores) {
-    const double score = std::min(t < targets.size() ? targets[t] : kInfinity, n < nontargets.size() ? nontargets[n] : kInfinity);
+    const double score =
+        std::min(t < targets.size() ? targets[t] : kInfinity, n < nontargets.size() ? nontargets[n] : kInfinity);
     if (std::abs(rates.gap()) <= closest) {
       closest = std::abs(rates.gap());
       detection.eer_threshold = score;

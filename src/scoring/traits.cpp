@@ -17,15 +17,17 @@ Traits Traits::of(const Conditions& conditions, float child_cue, float learner_c
           .noisy = scaled(conditions.snr_db, 28, 14),
           .noisier = scaled(conditions.snr_db, 14, 4),
           .child = scaled(child_cue, 0.1, 0.8),
-.learner = scaled(learner_cue, 0.1, 0.8),
+          .learner = scaled(learner_cue, 0.1, 0.8),
           .high = scaled(conditions.pitch_hz, 100, 280),
           .several = 1 - 1 / conditions.recordings};
 }
 
+float unlike_lines(const Traits& a, const Traits& b) { return std::abs(a.narrow - b.narrow); }
+
 Terms terms_of(const Traits& a, const Traits& b) {
   // A fault that both sides share makes strangers alike; on one side alone it makes one person sound like two.
-  const auto mean = [&](float Traits::*trait) { return (a.*trait + b.*trait) / 2; };
-  const auto both = [&](float Traits::*trait) { return std::min(a.*trait, b.*trait); };
+  const auto mean = [&](float Traits::* trait) { return (a.*trait + b.*trait) / 2; };
+  const auto both = [&](float Traits::* trait) { return std::min(a.*trait, b.*trait); };
   const float brief = mean(&Traits::brief);
   const float several = 2 * mean(&Traits::several);
   const float narrow = both(&Traits::narrow);
@@ -34,12 +36,12 @@ Terms terms_of(const Traits& a, const Traits& b) {
   const float high = mean(&Traits::high);
   const float child = mean(&Traits::child);
   const float learner = mean(&Traits::learner);
-  const float unlike_lines = std::abs(a.narrow - b.narrow);
+  const float one_narrow = unlike_lines(a, b);
   const float unlike_bass = std::abs(a.thinner + a.thinnest - b.thinner - b.thinnest) / 2;
   return {kConstantTerm,
           brief,
           both(&Traits::brief),
-          unlike_lines,
+          one_narrow,
           narrow,
           mean(&Traits::thin),
           both(&Traits::thin),
@@ -56,27 +58,27 @@ Terms terms_of(const Traits& a, const Traits& b) {
           std::abs(a.narrow * a.thin - b.narrow * b.thin),
           std::min(a.narrow * a.thin, b.narrow * b.thin),
           narrow * high,
-          unlike_lines * high,
-          unlike_bass * unlike_lines,
+          one_narrow * high,
+          unlike_bass * one_narrow,
           unlike_bass * noisy,
           thin * high,
           thin * brief,
           thin * noisy,
           narrow * noisy,
           noisy * brief,
-          unlike_lines * brief,
+          one_narrow * brief,
           a.narrow * (1 - b.narrow) * b.noisy + b.narrow * (1 - a.narrow) * a.noisy,
           several * narrow,
           several * brief,
           child,
           child * narrow,
-          child * unlike_lines,
+          child * one_narrow,
           child * noisy,
           child * brief,
           child * several,
-learner,
-learner * narrow,
-learner * noisy};
+          learner,
+          learner * narrow,
+          learner * noisy};
 }
 
 }  // namespace earmark

@@ -27,6 +27,9 @@ struct Traits {
   static Traits of(const Conditions& conditions, float child_cue, float learner_cue);
 };
 
+// 1 when only one side came by telephone.
+float unlike_lines(const Traits& a, const Traits& b);
+
 constexpr size_t kTerms = 41;
 
 // The last terms, which are zero unless a side sounds like a child or a learner.

@@ -21,11 +21,13 @@ void Statement::bind(int index, int64_t value) { database_->check(sqlite3_bind_i
 void Statement::bind(int index, double value) { database_->check(sqlite3_bind_double(statement_.get(), index, value)); }
 
 void Statement::bind(int index, std::string_view text) {
-  database_->check(sqlite3_bind_text64(statement_.get(), index, start_of(text), text.size(), SQLITE_TRANSIENT, SQLITE_UTF8));
+  database_->check(
+      sqlite3_bind_text64(statement_.get(), index, start_of(text), text.size(), SQLITE_TRANSIENT, SQLITE_UTF8));
 }
 
 void Statement::bind(int index, Blob blob) {
-  database_->check(sqlite3_bind_blob64(statement_.get(), index, start_of(blob.bytes), blob.bytes.size(), SQLITE_TRANSIENT));
+  database_->check(
+      sqlite3_bind_blob64(statement_.get(), index, start_of(blob.bytes), blob.bytes.size(), SQLITE_TRANSIENT));
 }
 
 bool Statement::next() {
@@ -58,7 +60,8 @@ void Database::check(int status) const {
     case SQLITE_NOTADB:
       throw StoreError("{}: this is not an Earmark store", path_.string());
     case SQLITE_BUSY:
-      throw StoreError("{}: another program has held the store for a minute; try again when it is done", path_.string());
+      throw StoreError("{}: another program has held the store for a minute; try again when it is done",
+                       path_.string());
     case SQLITE_CORRUPT:
       throw StoreError("{}: the store is damaged; restore it from an export or a backup", path_.string());
     default:
@@ -71,7 +74,8 @@ Transaction::Transaction(const Database& database, Kind kind) : database_(databa
 }
 
 Transaction::~Transaction() {
-  if (sqlite3_get_autocommit(database_.handle()) == 0) sqlite3_exec(database_.handle(), "ROLLBACK", nullptr, nullptr, nullptr);
+  if (sqlite3_get_autocommit(database_.handle()) == 0)
+    sqlite3_exec(database_.handle(), "ROLLBACK", nullptr, nullptr, nullptr);
 }
 
 }  // namespace earmark

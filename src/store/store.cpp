@@ -56,7 +56,8 @@ void create_private_file(const Path& path) {
   const Path folder = fs::absolute(path).parent_path();
   if (fs::create_directories(folder)) fs::permissions(folder, fs::perms::owner_all);
   const int descriptor = ::open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
-  if (descriptor < 0) throw FileError("{}: cannot create the store: {}", path.string(), std::generic_category().message(errno));
+  if (descriptor < 0)
+    throw FileError("{}: cannot create the store: {}", path.string(), std::generic_category().message(errno));
   close(descriptor);
 }
 
@@ -68,7 +69,8 @@ PackedSpeech PackedSpeech::from(SoundView speech) {
   // A power of two keeps 16-bit audio exact.
   const double step = std::exp2(std::ceil(std::log2(static_cast<double>(peak) / std::numeric_limits<int16_t>::max())));
   std::vector<int16_t> codes(speech.size());
-  std::ranges::transform(speech, codes.begin(), [&](float sample) { return static_cast<int16_t>(std::lrint(sample / step)); });
+  std::ranges::transform(speech, codes.begin(),
+                         [&](float sample) { return static_cast<int16_t>(std::lrint(sample / step)); });
   return {step, std::string(bytes_of(codes))};
 }
 
@@ -86,13 +88,14 @@ Store::Store(const Path& path) : database_(path) {
   if (is_blank()) return;
   if (database_.integer("PRAGMA application_id") != kApplicationId) database_.check(SQLITE_NOTADB);
   if (const int64_t version = database_.integer("PRAGMA user_version"); version > kVersion) {
-    throw StoreError("{}: the store has format version {}, and this Earmark reads up to {}; update Earmark", path.string(),
-                     version, kVersion);
+    throw StoreError("{}: the store has format version {}, and this Earmark reads up to {}; update Earmark",
+                     path.string(), version, kVersion);
   }
 }
 
 bool Store::is_blank() const {
-  return database_.integer("SELECT count(*) FROM sqlite_master") == 0 && database_.integer("PRAGMA application_id") == 0;
+  return database_.integer("SELECT count(*) FROM sqlite_master") == 0 &&
+         database_.integer("PRAGMA application_id") == 0;
 }
 
 std::optional<Store> Store::open(const Path& path) {
@@ -116,7 +119,8 @@ Store Store::open_or_create(const Path& path) {
     // Another process may have come first.
     if (store.is_blank()) {
       store.database_.run_script(
-          fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; {}", kApplicationId, kVersion, kSchema).c_str());
+          fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; {}", kApplicationId, kVersion, kSchema)
+              .c_str());
     }
     creating.commit();
   }
@@ -129,14 +133,17 @@ std::optional<StoreModel> Store::model() const {
   return StoreModel{row.bytes(0), row.bytes(1)};
 }
 
-void Store::set_model(const StoreModel& model) { database_.run("REPLACE INTO model VALUES (1, ?, ?)", model.name, model.fingerprint); }
+void Store::set_model(const StoreModel& model) {
+  database_.run("REPLACE INTO model VALUES (1, ?, ?)", model.name, model.fingerprint);
+}
 
 std::vector<Recording> Store::select(const std::string& condition, const std::string& value, int64_t most) const {
   Statement row = database_.query(
       "SELECT samples.id, name, source, date, added, digest, seconds,"
       "  EXISTS (SELECT 1 FROM speech WHERE sample = samples.id),"
       "  (SELECT bytes FROM evidence WHERE sample = samples.id AND fingerprint = (SELECT fingerprint FROM model)) "
-      "FROM speakers JOIN samples ON speaker = speakers.id WHERE " + condition + " ORDER BY name, samples.id LIMIT ?",
+      "FROM speakers JOIN samples ON speaker = speakers.id WHERE " +
+          condition + " ORDER BY name, samples.id LIMIT ?",
       value, most);
   std::vector<Recording> found;
   while (row.next()) {
@@ -148,7 +155,9 @@ std::vector<Recording> Store::select(const std::string& condition, const std::st
 
 std::vector<Recording> Store::recordings() const { return select("name >= ?", ""); }
 
-std::vector<Recording> Store::recordings_of(const std::string& speaker, int64_t most) const { return select("name = ?", speaker, most); }
+std::vector<Recording> Store::recordings_of(const std::string& speaker, int64_t most) const {
+  return select("name = ?", speaker, most);
+}
 
 std::vector<Recording> Store::recordings_with(const std::string& digest) const { return select("digest = ?", digest); }
 
@@ -159,7 +168,8 @@ std::optional<PackedSpeech> Store::speech_of(int64_t recording) const {
 }
 
 std::string Store::name_like(const std::string& name) const {
-  Statement row = database_.query("SELECT name FROM speakers WHERE folded_name = ? ORDER BY name <> ?", case_folded(name), name);
+  Statement row =
+      database_.query("SELECT name FROM speakers WHERE folded_name = ? ORDER BY name <> ?", case_folded(name), name);
   return row.next() ? row.bytes(0) : "";
 }
 
@@ -172,7 +182,8 @@ int64_t Store::add(const Recording& recording, const std::optional<PackedSpeech>
   database_.run(
       "INSERT INTO samples (speaker, source, date, added, digest, seconds) "
       "VALUES (?, ?, nullif(?, ''), coalesce(nullif(?, ''), strftime('%Y-%m-%dT%H:%M:%SZ')), ?, ?)",
-      speaker_id(recording.speaker), recording.source, recording.date, recording.added, recording.digest, recording.seconds);
+      speaker_id(recording.speaker), recording.source, recording.date, recording.added, recording.digest,
+      recording.seconds);
   const int64_t id = database_.last_id();
   if (speech) database_.run("INSERT INTO speech VALUES (?, ?, ?)", id, speech->step, Blob{speech->samples});
   set_evidence(id, recording.evidence);
@@ -194,7 +205,8 @@ void Store::move_recordings(const std::string& from, const std::string& to) {
 void Store::remove(int64_t recording) {
   const int64_t speaker = database_.integer("SELECT speaker FROM samples WHERE id = ?", recording);
   database_.run("DELETE FROM samples WHERE id = ?", recording);
-  database_.run("DELETE FROM speakers WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM samples WHERE speaker = ?1)", speaker);
+  database_.run("DELETE FROM speakers WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM samples WHERE speaker = ?1)",
+                speaker);
 }
 
 void Store::scrub() { database_.run("VACUUM"); }

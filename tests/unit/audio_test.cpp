@@ -36,12 +36,14 @@ TEST(Survey, SeesThroughSamplesThatWereOnlyRepeated) {
 TEST(Survey, FollowsBassNoiseAndPitchButNotLevel) {
   Sound sound = voice(2);
   const Conditions clean = conditions_of(sound);
-  EXPECT_LT(conditions_of(through_line(sound, {.filter_order = 16})).bass_db, conditions_of(through_line(sound, {.filter_order = 2})).bass_db - 10);
+  EXPECT_LT(conditions_of(through_line(sound, {.filter_order = 16})).bass_db,
+            conditions_of(through_line(sound, {.filter_order = 2})).bass_db - 10);
   EXPECT_GT(clean.snr_db, 22);
   EXPECT_THAT(conditions_of(with_noise(sound, 10, 1)).snr_db, AllOf(Ge(5), Le(15)));
   EXPECT_GT(conditions_of(voice(1)).pitch_hz, clean.pitch_hz);
   scale(sound, 1e-3);
-  for (const auto& [name, field] : kConditionFields) EXPECT_NEAR(conditions_of(sound).*field, clean.*field, 0.05) << name;
+  for (const auto& [name, field] : kConditionFields)
+    EXPECT_NEAR(conditions_of(sound).*field, clean.*field, 0.05) << name;
 }
 
 TEST(Augment, NoiseIsAtTheRatioAskedForAndFollowsItsSeed) {
@@ -67,7 +69,8 @@ TEST(Channels, AreMixedOnlyWhenTheyAgree) {
 Sound speech_in(const Sound& sound, size_t block) {
   SpeechGate gate;
   Sound speech;
-  for (size_t at = 0; at < sound.size(); at += block) gate.feed(SoundView(sound).subspan(at, std::min(block, sound.size() - at)), speech);
+  for (size_t at = 0; at < sound.size(); at += block)
+    gate.feed(SoundView(sound).subspan(at, std::min(block, sound.size() - at)), speech);
   EXPECT_LE(gate.seconds_found(), seconds_of(speech.size()) + 0.033);
   return speech;
 }
@@ -79,7 +82,8 @@ TEST(SpeechGate, CutsPausesAtAnyLevel) {
   for (const double gain : {1.0, 1e-2, 3e4}) {
     Sound scaled = padded;
     scale(scaled, gain);
-    const double share = static_cast<double>(speech_in(scaled, Decoder::kBlock).size()) / static_cast<double>(sound.size());
+    const double share =
+        static_cast<double>(speech_in(scaled, Decoder::kBlock).size()) / static_cast<double>(sound.size());
     EXPECT_THAT(share, AllOf(Ge(0.85), Le(1.05))) << gain;
   }
 }

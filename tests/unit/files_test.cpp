@@ -13,12 +13,15 @@ using namespace std::string_literals;
 
 TEST(Container, TellsItsFaultsApart) {
   const std::string bytes = Container{{{"a", 1}}, {{"x", "\n\0y"s}, {"z", "w"}}}.to_bytes("model", 2);
-  const auto read = [](const std::string& file, int version = 2) { return Container::from_bytes(file, "model", version, "f"); };
+  const auto read = [](const std::string& file, int version = 2) {
+    return Container::from_bytes(file, "model", version, "f");
+  };
   EXPECT_EQ(read(bytes, 3).blobs.at("x"), "\n\0y"s);
   EXPECT_EQ(read(bytes).blobs.at("z"), "w");
   EXPECT_THAT([&] { read(bytes, 1); }, ThrowsWith("update Earmark"));
   EXPECT_THAT([&] { read("RIFF"); }, ThrowsWith("not an Earmark model"));
-  for (size_t size = 14; size < bytes.size(); ++size) EXPECT_THAT([&] { read(bytes.substr(0, size)); }, ThrowsWith("unfinished"));
+  for (size_t size = 14; size < bytes.size(); ++size)
+    EXPECT_THAT([&] { read(bytes.substr(0, size)); }, ThrowsWith("unfinished"));
   std::string flipped = bytes;
   flipped[20] ^= 1;
   EXPECT_THAT([&] { read(flipped); }, ThrowsWith("damaged"));
@@ -46,7 +49,10 @@ TEST(ModelFile, ForAnotherFrontEndIsRefused) {
 TEST(Pickle, KeepsACallAsData) {
   const Folder folder;
   const std::string command = "touch " + (folder.path() / "ran").string();
-  const std::string pickle = "\x80\x02" "cos\nsystem\nX"s + static_cast<char>(command.size()) + "\0\0\0"s + command + "\x85R.";
+  const std::string pickle =
+      "\x80\x02"
+      "cos\nsystem\nX"s +
+      static_cast<char>(command.size()) + "\0\0\0"s + command + "\x85R.";
   std::string_view rest = pickle;
   EXPECT_THAT([&] { read_pickled_tensors(rest, ""); }, ThrowsWith("damaged"));
   EXPECT_FALSE(std::filesystem::exists(folder.path() / "ran"));
@@ -64,7 +70,8 @@ TEST(Weights, AnyBytesAreReadOrRefused) {
 TEST(Weights, CutShortAreRefused) {
   const std::string file = silero_weights().to_safetensors();
   EXPECT_EQ(Weights::from_safetensors(file)["conv1.weight"].shape, (std::vector<size_t>{128, 129, 3}));
-  EXPECT_THAT([&] { Weights::from_safetensors(std::string_view(file).substr(0, file.size() - 4)); }, ThrowsWith("cut short"));
+  EXPECT_THAT([&] { Weights::from_safetensors(std::string_view(file).substr(0, file.size() - 4)); },
+              ThrowsWith("cut short"));
 }
 
 TEST(OutputFile, LeavesTheOldContentsUntilCommitted) {
@@ -78,7 +85,8 @@ TEST(OutputFile, LeavesTheOldContentsUntilCommitted) {
   file.write("new");
   file.commit();
   EXPECT_EQ(MappedFile(path).bytes(), "new");
-  EXPECT_EQ(std::filesystem::status(path).permissions() & std::filesystem::perms::others_read, std::filesystem::perms::none);
+  EXPECT_EQ(std::filesystem::status(path).permissions() & std::filesystem::perms::others_read,
+            std::filesystem::perms::none);
 }
 
 }  // namespace

@@ -20,8 +20,8 @@ constexpr size_t kOutputs = 64;
 std::vector<char> to_codes(const Coding& coding, const std::vector<float>& values) {
   std::vector<char> codes(coding.bytes(values.size()));
   const std::vector<float> no_shift(kChannels);
-  kernels::rectify_to_codes(values.data(), kChannels, values.size() / kChannels, kChannels, coding.inverse_steps().data(),
-                            no_shift.data(), coding.rows_at(codes.data()));
+  kernels::rectify_to_codes(values.data(), kChannels, values.size() / kChannels, kChannels,
+                            coding.inverse_steps().data(), no_shift.data(), coding.rows_at(codes.data()));
   return codes;
 }
 
@@ -36,7 +36,8 @@ void check_convolution(Precision precision, size_t rows, Random& random) {
   for (size_t i = 0; i < rows * kOutputs; ++i) {
     const size_t o = i % kOutputs;
     float sum = 0;
-    for (size_t k = 0; k < 3 * kChannels; ++k) sum += weights[o * 3 * kChannels + k] * input[(i / kOutputs + k % 3) * kChannels + k / 3];
+    for (size_t k = 0; k < 3 * kChannels; ++k)
+      sum += weights[o * 3 * kChannels + k] * input[(i / kOutputs + k % 3) * kChannels + k / 3];
     expected.push_back(gate[o] * std::max(0.0F, sum * after.scale[o] + after.shift[o] + addend[i]));
   }
 
@@ -46,7 +47,12 @@ void check_convolution(Precision precision, size_t rows, Random& random) {
   std::vector<float> found(rows * kOutputs);
   Layer({{kOutputs, kChannels, 3}, weights}, after, coding, 3)(
       {{codes.data(), &codes[row_bytes], &codes[2 * row_bytes]}, kChannels}, rows,
-      {.addend = addend.data(), .addend_stride = kOutputs, .rectify = true, .gate = gate.data(), .floats = found.data(), .floats_stride = kOutputs});
+      {.addend = addend.data(),
+       .addend_stride = kOutputs,
+       .rectify = true,
+       .gate = gate.data(),
+       .floats = found.data(),
+       .floats_stride = kOutputs});
   const float tolerance = precision == Precision::int8 ? 0.06F : precision == Precision::int16 ? 3e-3F : 2e-5F;
   EXPECT_THAT(found, Pointwise(FloatNear(tolerance), expected)) << rows << " rows";
 }
@@ -56,7 +62,8 @@ TEST(Product, IsAConvolutionForEveryCountOfRows) {
     Random random(1);
     for (const Precision precision : {Precision::int8, Precision::int16, Precision::fp32}) {
       if (precision < kernels::fastest_precision()) continue;
-      for (const size_t rows : {1U, 2U, 3U, 4U, 5U, 6U, 7U, 8U, 9U, 15U, 121U}) check_convolution(precision, rows, random);
+      for (const size_t rows : {1U, 2U, 3U, 4U, 5U, 6U, 7U, 8U, 9U, 15U, 121U})
+        check_convolution(precision, rows, random);
     }
   });
 }
@@ -89,8 +96,12 @@ TEST(Framer, IsTheFourierTransformAtEverySize) {
   Random random(2);
   const Sound sound = random_values(4000, random);
   for (const size_t size : {2U, 10U, 256U, 400U, 512U, 640U, 1000U}) {
-    const SpectrumPlan plan{.window = random_values(size - 1, random), .fft_size = size, .remove_dc = size > 256, .preemphasis = 0.9F,
-                            .bands = single_bins(size / 2 + 1), .compression = Compression::root};
+    const SpectrumPlan plan{.window = random_values(size - 1, random),
+                            .fft_size = size,
+                            .remove_dc = size > 256,
+                            .preemphasis = 0.9F,
+                            .bands = single_bins(size / 2 + 1),
+                            .compression = Compression::root};
     const Matrix expected = plain::band_energies(plan, 173, sound);
     on_every_instruction_set([&] {
       const Matrix found = Framer(plan, 173)(sound);
@@ -116,7 +127,8 @@ TEST(Matrix, ProductsAndSumsAreThePlainOnes) {
     const double expected = std::inner_product(left.row(4).begin(), left.row(4).end(), right.row(1).begin(), 0.0);
     EXPECT_NEAR(products.row(4)[1], expected, 1e-5);
     EXPECT_NEAR(dot(left.row(4), right.row(1)), expected, 1e-5);
-    for (const size_t c : {0U, 36U}) EXPECT_NEAR(column_means(right)[c], (right.row(0)[c] + right.row(1)[c] + right.row(2)[c]) / 3, 1e-6);
+    for (const size_t c : {0U, 36U})
+      EXPECT_NEAR(column_means(right)[c], (right.row(0)[c] + right.row(1)[c] + right.row(2)[c]) / 3, 1e-6);
   });
 }
 

@@ -48,12 +48,14 @@ std::vector<Precision> precisions() {
 }
 
 // The cosine of each clip's embedding with the makers'.
-std::vector<double> against_reference(const std::string& name, size_t dimensions, const std::function<std::vector<float>(const Sound&)>& embed) {
+std::vector<double> against_reference(const std::string& name, size_t dimensions,
+                                      const std::function<std::vector<float>(const Sound&)>& embed) {
   const std::vector<Sample> clips = read_manifest(shared_data("speech/librispeech-flac/manifest.tsv"));
   const Matrix reference = read_npy(shared_data("reference/" + name), dimensions);
   EXPECT_EQ(reference.rows(), clips.size());
   std::vector<double> cosines(clips.size());
-  parallel_for(clips.size(), available_cores(), [&](size_t i) { cosines[i] = cosine(embed(read_sound(clips[i].path)), reference.row(i)); });
+  parallel_for(clips.size(), available_cores(),
+               [&](size_t i) { cosines[i] = cosine(embed(read_sound(clips[i].path)), reference.row(i)); });
   testing::Test::RecordProperty("least_cosine", fmt::format("{:.7f}", std::ranges::min(cosines)));
   return cosines;
 }
@@ -73,7 +75,9 @@ TEST(Reference, PlainCampplus) {
   REQUIRE_FILE(campplus_file());
   const MappedFile file(campplus_file());
   const Weights weights = Weights::from_checkpoint(file.bytes());
-  const auto embed = [&](const Sound& sound) { return plain::campplus(weights, centered(plain::band_energies(kaldi_filterbank(80).plan(), 160, sound))); };
+  const auto embed = [&](const Sound& sound) {
+    return plain::campplus(weights, centered(plain::band_energies(kaldi_filterbank(80).plan(), 160, sound)));
+  };
   EXPECT_THAT(against_reference("campplus.npy", 192, embed), Each(Gt(0.9999)));
 }
 
@@ -92,14 +96,17 @@ TEST(Reference, FastCampplusAtEveryPrecision) {
 TEST(Reference, PlainGe2e) {
   REQUIRE_FILE(shared_data("reference"));
   const Weights weights = ge2e_weights();
-  const auto embed = [&](const Sound& sound) { return plain::ge2e(weights, plain::band_energies(slaney_filterbank(40).plan(), 160, for_ge2e(sound))); };
+  const auto embed = [&](const Sound& sound) {
+    return plain::ge2e(weights, plain::band_energies(slaney_filterbank(40).plan(), 160, for_ge2e(sound)));
+  };
   EXPECT_THAT(against_reference("ge2e.npy", 256, embed), Each(Gt(0.9999)));
 }
 
 TEST(Reference, FastGe2e) {
   REQUIRE_FILE(shared_data("reference"));
   const Ge2e network(ge2e_weights(), kernels::fastest_precision());
-  EXPECT_THAT(against_reference("ge2e.npy", 256, [&](const Sound& sound) { return first_window(network, sound); }), Each(Gt(0.999)));
+  EXPECT_THAT(against_reference("ge2e.npy", 256, [&](const Sound& sound) { return first_window(network, sound); }),
+              Each(Gt(0.999)));
 }
 
 TEST(Reference, Silero) {
@@ -124,14 +131,17 @@ TEST(Campplus, FollowsItsPlainTwinAroundTheEndOfARun) {
   }
   on_every_instruction_set([&] {
     const Campplus network(weights, kernels::fastest_precision());
-    for (const auto& [features, expected] : cases) EXPECT_GT(cosine(network(features), expected), 0.995) << features.rows();
+    for (const auto& [features, expected] : cases)
+      EXPECT_GT(cosine(network(features), expected), 0.995) << features.rows();
   });
 }
 
 TEST(Ge2e, FollowsItsPlainTwin) {
   const Sound sound = voice(1);
   const std::vector<float> expected = plain::ge2e(ge2e_weights(), slaney_filterbank(40)(for_ge2e(sound)));
-  on_every_instruction_set([&] { EXPECT_GT(cosine(first_window(Ge2e(ge2e_weights(), kernels::fastest_precision()), sound), expected), 0.9995); });
+  on_every_instruction_set([&] {
+    EXPECT_GT(cosine(first_window(Ge2e(ge2e_weights(), kernels::fastest_precision()), sound), expected), 0.9995);
+  });
 }
 
 TEST(Ge2e, AWindowDoesNotDependOnThoseBesideIt) {

@@ -13,7 +13,7 @@ namespace earmark::plain {
 namespace {
 
 using Line = std::vector<float>;
-using Lines = std::vector<Line>;  // [channel][time]
+using Lines = std::vector<Line>;   // [channel][time]
 using Image = std::vector<Lines>;  // [band][channel][time]
 
 float sigmoid(float x) { return 1 / (1 + std::exp(-x)); }
@@ -48,7 +48,8 @@ void add_shifted(Line& out, const Line& in, float weight, ptrdiff_t offset) {
   }
 }
 
-Lines convolve(const Weights& weights, const std::string& name, const Lines& input, size_t stride = 1, ptrdiff_t dilation = 1) {
+Lines convolve(const Weights& weights, const std::string& name, const Lines& input, size_t stride = 1,
+               ptrdiff_t dilation = 1) {
   const Tensor& kernel = weights[name + ".weight"];
   const auto width = static_cast<ptrdiff_t>(kernel.values.size() / kernel.shape[0] / input.size());
   auto weight = kernel.values.begin();
@@ -63,7 +64,8 @@ Lines convolve(const Weights& weights, const std::string& name, const Lines& inp
   return output;
 }
 
-Image convolve_image(const Weights& weights, const std::string& name, const std::string& norm, const Image& input, size_t stride) {
+Image convolve_image(const Weights& weights, const std::string& name, const std::string& norm, const Image& input,
+                     size_t stride) {
   const Tensor& kernel = weights[name + ".weight"];
   const auto size = static_cast<ptrdiff_t>(kernel.shape[2]);
   Image output;
@@ -116,14 +118,16 @@ Lines activate(const Weights& weights, const std::string& name, const Lines& lin
 
 Lines dense_layer(const Weights& weights, const std::string& name, const Lines& x, ptrdiff_t dilation) {
   constexpr size_t kRun = 100;
-  const Lines h = activate(weights, name + ".nonlinear2", convolve(weights, name + ".linear1", activate(weights, name + ".nonlinear1", x)));
+  const Lines h = activate(weights, name + ".nonlinear2",
+                           convolve(weights, name + ".linear1", activate(weights, name + ".nonlinear1", x)));
   Lines context(h.size());
   for (size_t c = 0; c < h.size(); ++c) {
     for (size_t t = 0; t < h[c].size(); t += kRun) {
       context[c].push_back(mean(h[c]) + mean(std::span(h[c]).subspan(t, std::min(kRun, h[c].size() - t))));
     }
   }
-  const Lines mask = convolve(weights, name + ".cam_layer.linear2", relu(convolve(weights, name + ".cam_layer.linear1", context)));
+  const Lines mask =
+      convolve(weights, name + ".cam_layer.linear2", relu(convolve(weights, name + ".cam_layer.linear1", context)));
   Lines local = convolve(weights, name + ".cam_layer.linear_local", h, 1, dilation);
   for (size_t c = 0; c < local.size(); ++c) {
     for (size_t t = 0; t < local[c].size(); ++t) local[c][t] *= sigmoid(mask[c][t / kRun]);
@@ -134,14 +138,16 @@ Lines dense_layer(const Weights& weights, const std::string& name, const Lines& 
 Line affine(const Weights& weights, const std::string& matrix, const std::string& bias, std::span<const float> input) {
   Line output(weights[bias].values.begin(), weights[bias].values.end());
   const auto values = weights[matrix].values;
-  for (size_t o = 0; o < output.size(); ++o) output[o] += std::transform_reduce(input.begin(), input.end(), &values[o * input.size()], 0.0F);
+  for (size_t o = 0; o < output.size(); ++o)
+    output[o] += std::transform_reduce(input.begin(), input.end(), &values[o * input.size()], 0.0F);
   return output;
 }
 
 struct Cell {
   explicit Cell(size_t units) : hidden(units), memory(units) {}
 
-  void step(const Weights& weights, const std::string& prefix, const std::string& suffix, std::span<const float> input) {
+  void step(const Weights& weights, const std::string& prefix, const std::string& suffix,
+            std::span<const float> input) {
     Line gates = affine(weights, prefix + "weight_ih" + suffix, prefix + "bias_ih" + suffix, input);
     add_shifted(gates, affine(weights, prefix + "weight_hh" + suffix, prefix + "bias_hh" + suffix, hidden), 1, 0);
     const size_t units = hidden.size();
@@ -169,14 +175,16 @@ Matrix band_energies(const SpectrumPlan& plan, size_t hop, SoundView sound) {
     std::vector<std::complex<double>> spectrum(plan.fft_size / 2 + 1);
     for (size_t i = 0; i < frame.size(); ++i) {
       const double sample = (frame[i] - dc - plan.preemphasis * (frame[i == 0 ? 0 : i - 1] - dc)) * plan.window[i];
-      for (size_t bin = 0, turn = 0; bin < spectrum.size(); ++bin, turn += turn + i < turns.size() ? i : i - turns.size()) {
+      for (size_t bin = 0, turn = 0; bin < spectrum.size();
+           ++bin, turn += turn + i < turns.size() ? i : i - turns.size()) {
         spectrum[bin] += sample * turns[turn];
       }
     }
     Line row;
     for (const Band& band : plan.bands) {
       double energy = 0;
-      for (size_t i = 0; i < band.weights.size(); ++i) energy += band.weights[i] * std::norm(spectrum[band.first_bin + i]);
+      for (size_t i = 0; i < band.weights.size(); ++i)
+        energy += band.weights[i] * std::norm(spectrum[band.first_bin + i]);
       if (plan.compression == Compression::root) energy = std::sqrt(energy);
       if (plan.compression == Compression::log) energy = std::log(std::max<double>(energy, plan.log_floor));
       row.push_back(static_cast<float>(energy));
@@ -187,10 +195,12 @@ Matrix band_energies(const SpectrumPlan& plan, size_t hop, SoundView sound) {
 }
 
 std::vector<float> campplus(const Weights& weights, const Matrix& features) {
-  Lines x = activate(weights, "xvector.tdnn.nonlinear", convolve(weights, "xvector.tdnn.linear", head(weights, features), 2));
+  Lines x =
+      activate(weights, "xvector.tdnn.nonlinear", convolve(weights, "xvector.tdnn.linear", head(weights, features), 2));
   for (const auto& [block, layers] : {std::pair(1, 12), std::pair(2, 24), std::pair(3, 16)}) {
     for (int layer = 1; layer <= layers; ++layer) {
-      const Lines more = dense_layer(weights, fmt::format("xvector.block{}.tdnnd{}", block, layer), x, block == 1 ? 1 : 2);
+      const Lines more =
+          dense_layer(weights, fmt::format("xvector.block{}.tdnnd{}", block, layer), x, block == 1 ? 1 : 2);
       x.insert(x.end(), more.begin(), more.end());
     }
     const std::string transit = fmt::format("xvector.transit{}", block);
@@ -205,7 +215,8 @@ std::vector<float> campplus(const Weights& weights, const Matrix& features) {
     pooled[x.size() + c] = {std::sqrt(squares / static_cast<float>(x[c].size() - 1))};
   }
   Line embedding;
-  for (const Line& one : batch_norm(weights, "xvector.dense.nonlinear.batchnorm", convolve(weights, "xvector.dense.linear", pooled))) {
+  for (const Line& one :
+       batch_norm(weights, "xvector.dense.nonlinear.batchnorm", convolve(weights, "xvector.dense.linear", pooled))) {
     embedding.push_back(one[0]);
   }
   return embedding;
@@ -233,14 +244,18 @@ std::vector<float> silero(const Weights& weights, SoundView whole_chunks) {
     for (size_t i = 0; i < 64; ++i) chunk.push_back(sound[start + 574 - i]);
     Lines x(kBins);
     for (size_t i = 0; i < 4 * kBins; ++i) {
-      const auto part = [&](size_t row) { return std::transform_reduce(&basis[row * 256], &basis[row * 256] + 256, &chunk[i / kBins * 128], 0.0F); };
+      const auto part = [&](size_t row) {
+        return std::transform_reduce(&basis[row * 256], &basis[row * 256] + 256, &chunk[i / kBins * 128], 0.0F);
+      };
       x[i % kBins].push_back(std::hypot(part(i % kBins), part(kBins + i % kBins)));
     }
-    for (const int layer : {1, 2, 3, 4}) x = relu(convolve(weights, fmt::format("conv{}", layer), x, layer == 2 || layer == 3 ? 2 : 1));
+    for (const int layer : {1, 2, 3, 4})
+      x = relu(convolve(weights, fmt::format("conv{}", layer), x, layer == 2 || layer == 3 ? 2 : 1));
     Line input;
     for (const Line& one : x) input.push_back(one[0]);
     cell.step(weights, "lstm_cell.", "", input);
-    probabilities.push_back(sigmoid(affine(weights, "final_conv.weight", "final_conv.bias", relu(Lines{cell.hidden})[0])[0]));
+    probabilities.push_back(
+        sigmoid(affine(weights, "final_conv.weight", "final_conv.bias", relu(Lines{cell.hidden})[0])[0]));
   }
   return probabilities;
 }

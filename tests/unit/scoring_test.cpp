@@ -20,7 +20,8 @@ rc::Gen<std::vector<double>> tied_scores() {
 }
 
 double share_from(const std::vector<double>& scores, double threshold) {
-  return static_cast<double>(std::ranges::count_if(scores, [&](double score) { return score >= threshold; })) / static_cast<double>(scores.size());
+  return static_cast<double>(std::ranges::count_if(scores, [&](double score) { return score >= threshold; })) /
+         static_cast<double>(scores.size());
 }
 
 TEST(Metrics, OfAWorkedExample) {
@@ -70,7 +71,9 @@ TEST(Calibration, RecoversAKnownShiftAndItsTail) {
   }
   const Calibration fitted = fit_calibration(trials, nullptr, 2);
   for (const Traits& line : {wide, telephone}) {
-    const auto meaning = [&](double above_strangers) { return fitted(above_strangers + 2 * line.narrow, terms_of(line, line)); };
+    const auto meaning = [&](double above_strangers) {
+      return fitted(above_strangers + 2 * line.narrow, terms_of(line, line));
+    };
     EXPECT_NEAR(meaning(2).llr, 0, 0.2);
     EXPECT_NEAR(meaning(3).llr, 4, 0.4);
     EXPECT_NEAR(meaning(3.09).rarity, 3.09, 0.12);
@@ -82,7 +85,8 @@ TEST(Calibration, AsShippedIsSymmetricAndRisesWithTheScoreUnderAnyConditions) {
   Random random(2);
   const auto any_traits = [&] {
     const auto between = [&](double low, double high) { return static_cast<float>(random.uniform(low, high)); };
-    return Traits::of({between(1, 90), between(2800, 8000), between(-60, 10), between(0, 60), between(60, 500), std::floor(between(1, 4))},
+    return Traits::of({between(1, 90), between(2800, 8000), between(-60, 10), between(0, 60), between(60, 500),
+                       std::floor(between(1, 4))},
                       between(0, 1), between(0, 1));
   };
   for (const Method& method : methods()) {

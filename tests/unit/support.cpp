@@ -25,7 +25,9 @@ Matrix read_npy(const Path& path, size_t columns) {
   return {columns, values_of<float>(file.bytes().substr(file.bytes().find('\n') + 1))};
 }
 
-double cosine(std::span<const float> a, std::span<const float> b) { return dot(a, b) / std::sqrt(dot(a, a) * dot(b, b)); }
+double cosine(std::span<const float> a, std::span<const float> b) {
+  return dot(a, b) / std::sqrt(dot(a, a) * dot(b, b));
+}
 
 std::vector<float> random_values(size_t count, Random& random, double low, double high) {
   std::vector<float> values(count);

@@ -72,7 +72,8 @@ TEST(Manifest, PartsOfOneFileGetTheirOwnIds) {
 
 TEST(Manifest, AFolderHasSpeakersAndSessions) {
   const Folder folder;
-  for (const char* name : {"b/day1/x.wav", "a/y.FLAC", "a/notes.txt", "a/._y.FLAC", ".git/z.wav"}) folder.write(name, "");
+  for (const char* name : {"b/day1/x.wav", "a/y.FLAC", "a/notes.txt", "a/._y.FLAC", ".git/z.wav"})
+    folder.write(name, "");
   const std::vector<Sample> samples = read_manifest(folder.path());
   ASSERT_EQ(samples.size(), 2);
   EXPECT_EQ(samples[0].speaker, "a");
@@ -103,13 +104,16 @@ TEST(Trials, ComeAsATableOrAKaldiOrVoxCelebList) {
     EXPECT_THAT(list.trials, ElementsAre(FieldsAre(0, 2, Label::nontarget))) << text;
     EXPECT_THAT(list.enrollments, ElementsAre(FieldsAre("b", ElementsAre(1)))) << text;
   }
-  EXPECT_THAT([&] { read_trials(folder.write("t", "a b\na z\n"), samples, {}); }, ThrowsWith("line 2: 'z' is not in the manifest"));
-  EXPECT_THAT(read_enrollments(folder.write("e", "model\tpath\nm\ta\nm\tc\nm\ta\n"), samples), ElementsAre(FieldsAre("m", ElementsAre(0, 2))));
+  EXPECT_THAT([&] { read_trials(folder.write("t", "a b\na z\n"), samples, {}); },
+              ThrowsWith("line 2: 'z' is not in the manifest"));
+  EXPECT_THAT(read_enrollments(folder.write("e", "model\tpath\nm\ta\nm\tc\nm\ta\n"), samples),
+              ElementsAre(FieldsAre("m", ElementsAre(0, 2))));
 }
 
 TEST(Trials, AllPairsLeaveOutThoseFromOneSession) {
   const std::vector<Sample> samples = manifest_of("path,speaker,session\na,x,1\nb,x,1\nc,x,2\nd,y,3\n");
-  EXPECT_THAT(TrialPlan(samples, {}).part(0), ElementsAre(FieldsAre(0, 2, Label::unknown), FieldsAre(0, 3, Label::unknown)));
+  EXPECT_THAT(TrialPlan(samples, {}).part(0),
+              ElementsAre(FieldsAre(0, 2, Label::unknown), FieldsAre(0, 3, Label::unknown)));
   EXPECT_EQ(TrialPlan(samples, {.same_session = true}).part(0).size(), 3);
   const std::vector<Sample> one_each = manifest_of("path,speaker,session\na,x,1\nb,x,1\nd,y,3\n");
   EXPECT_THAT([&] { TrialPlan(one_each, {}); }, ThrowsWith("--same-session"));
@@ -138,13 +142,15 @@ TEST(Table, LinesSurviveTheEdgesOfItsBuffer) {
   while (table.next()) ASSERT_EQ(table.number(0), count++);
   EXPECT_EQ(count, 200'000);
   EXPECT_THAT([&] { table.fail("x"); }, ThrowsWith("line 200001"));
-  EXPECT_THAT([&] { TableReader(folder.write("t", std::string(LineReader::kLongestLine * 2, 'x')), {"n"}); }, ThrowsWith("16 MB"));
+  EXPECT_THAT([&] { TableReader(folder.write("t", std::string(LineReader::kLongestLine * 2, 'x')), {"n"}); },
+              ThrowsWith("16 MB"));
 }
 
 TEST(Date, TakesWhatCanBeReadOnlyOneWay) {
   EXPECT_EQ(iso_date("1987"), "1987");
   EXPECT_EQ(iso_date("4/1987"), "1987-04");
-  for (const char* text : {"1987-04-23", "1987/4/23", "19870423", "23.04.1987", "4/23/1987", "23 April 1987", "Apr 23rd, 1987", "1987-04-23T10:30:00Z"}) {
+  for (const char* text : {"1987-04-23", "1987/4/23", "19870423", "23.04.1987", "4/23/1987", "23 April 1987",
+                           "Apr 23rd, 1987", "1987-04-23T10:30:00Z"}) {
     EXPECT_EQ(iso_date(text), "1987-04-23") << text;
   }
   EXPECT_THAT([] { iso_date("03/04/2020"); }, ThrowsWith("day first or month first"));
