@@ -1,0 +1,81 @@
+import json
+import os
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from support import WEIGHTS, require
+
+from bench.corpora import EARMARK, SHARED
+
+
+@dataclass
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+class Earmark:
+    """The program, with a home and a store of its own, and no network."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.store = folder / "home/store.db"
+        self.environment = {
+            "PATH": os.environ["PATH"],
+            "HOME": str(folder / "home"),
+            "EARMARK_OFFLINE": "1",
+            "EARMARK_STORE": str(self.store),
+            "EARMARK_MODELS": str(folder / "models"),
+        }
+
+    def run(self, *arguments, stdin=b"", under=(), **environment):
+        command = [*map(str, under), EARMARK, *map(str, arguments)]
+        variables = {name: value for name, value in (self.environment | environment).items() if value is not None}
+        done = subprocess.run(command, input=stdin, capture_output=True, env=variables, cwd=self.folder, check=False)
+        outcome = Outcome(done.returncode, done.stdout.decode(errors="replace"), done.stderr.decode(errors="replace"))
+        assert outcome.status in (0, 1, 2, 3), outcome
+        return outcome
+
+    def __call__(self, *arguments, status=0, **options):
+        """The JSON of a command that has to end with `status`."""
+        outcome = self.run(*arguments, "--json", **options)
+        assert outcome.status == status, outcome
+        return outcome.json
+
+    def error(self, *arguments, **options):
+        """The message of a command that has to fail."""
+        outcome = self.run(*arguments, **options)
+        assert outcome.status == 2, outcome
+        return outcome.err
+
+    def add_campplus(self):
+        self.environment["EARMARK_MODELS"] = str(require(WEIGHTS).parent)
+        return self
+
+
+@pytest.fixture
+def earmark(tmp_path):
+    """As on a machine that has no `campplus`."""
+    return Earmark(tmp_path)
+
+
+@pytest.fixture
+def campplus(earmark):
+    return earmark.add_campplus()
+
+
+@pytest.fixture(params=["campplus", "builtin"])
+def any_model(request, earmark):
+    return earmark.add_campplus() if request.param == "campplus" else earmark
+
+
+@pytest.fixture(scope="session")
+def shared() -> Path:
+    return require(SHARED / "data")
