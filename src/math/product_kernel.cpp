@@ -82,9 +82,7 @@ HWY_INLINE void finish_tile(Tile<kRows>& tile, const Output& output, size_t row,
 
 // Each of these adds, in every 32-bit lane, the dot product of the values packed in that lane of `a` and `w`.
 struct FloatProducts {
-  static HWY_INLINE Ints add(Ints sum, Ints a, Ints w) {
-    return hn::BitCast(kInts, hn::MulAdd(hn::BitCast(kFloats, a), hn::BitCast(kFloats, w), hn::BitCast(kFloats, sum)));
-  }
+  static HWY_INLINE Floats add(Floats sum, Floats a, Floats w) { return hn::MulAdd(a, w, sum); }
 };
 
 #undef EARMARK_VNNI
@@ -123,26 +121,34 @@ struct Int16Products {
 template <typename Products, size_t kRows>
 HWY_NOINLINE void multiply_tile(const PackedWeights& weights, const Input& input, const Output& output, size_t row,
                                 size_t column) {
-  Ints sums[kRows][2];
-  EARMARK_FOR_TILE(r, c) sums[r][c] = hn::Zero(kInts);
+  constexpr bool kFloatSums = std::is_same_v<Products, FloatProducts>;
+  using Word = std::conditional_t<kFloatSums, float, int32_t>;
+  const hn::Rebind<Word, FloatTag> tag;
+  using Words = hn::Vec<decltype(tag)>;
+  Words sums[kRows][2];
+  EARMARK_FOR_TILE(r, c) sums[r][c] = hn::Zero(tag);
   const size_t stride = input.stride * bytes_per_value(weights.precision);
-  const auto* words = reinterpret_cast<const int32_t*>(weights.words) +
+  const auto* words = reinterpret_cast<const Word*>(weights.words) +
                       column / kPanel * kPanel * weights.taps * weights.words_per_tap + column % kPanel;
   for (size_t tap = 0; tap < weights.taps; ++tap) {
     const char* values = static_cast<const char*>(input.taps[tap]) + row * stride;
     for (const char* end = values + weights.words_per_tap * 4; values != end; values += 4, words += kPanel) {
-      const Ints w[2] = {hn::LoadU(kInts, words), hn::LoadU(kInts, words + kLanes)};
+      const Words w[2] = {hn::LoadU(tag, words), hn::LoadU(tag, words + kLanes)};
       EARMARK_FOR_TILE(r, c) {
-        int32_t word = 0;
+        Word word = 0;
         std::memcpy(&word, values + r * stride, sizeof word);
-        sums[r][c] = Products::add(sums[r][c], hn::Set(kInts, word), w[c]);
+        sums[r][c] = Products::add(sums[r][c], hn::Set(tag, word), w[c]);
       }
     }
   }
   Tile<kRows> tile;
   EARMARK_FOR_TILE(r, c) {
-    const Floats sum =
-        std::is_same_v<Products, FloatProducts> ? hn::BitCast(kFloats, sums[r][c]) : hn::ConvertTo(kFloats, sums[r][c]);
+    Floats sum;
+    if constexpr (kFloatSums) {
+      sum = sums[r][c];
+    } else {
+      sum = hn::ConvertTo(kFloats, sums[r][c]);
+    }
     const size_t at = column + c * kLanes;
     tile[r][c] = hn::MulAdd(sum, load(weights.scale + at), load(weights.bias + at));
   }

@@ -37,7 +37,7 @@ Terms terms_of(const Traits& a, const Traits& b) {
   const float child = mean(&Traits::child);
   const float learner = mean(&Traits::learner);
   const float one_narrow = unlike_lines(a, b);
-  const float unlike_bass = std::abs(a.thinner + a.thinnest - b.thinner - b.thinnest) / 2;
+  const float unlike_bass = std::abs((a.thinner + a.thinnest) - (b.thinner + b.thinnest)) / 2;
   return {kConstantTerm,
           brief,
           both(&Traits::brief),

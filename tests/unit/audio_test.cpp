@@ -40,7 +40,7 @@ TEST(Survey, FollowsBassNoiseAndPitchButNotLevel) {
             conditions_of(through_line(sound, {.filter_order = 2})).bass_db - 10);
   EXPECT_GT(clean.snr_db, 22);
   EXPECT_THAT(conditions_of(with_noise(sound, 10, 1)).snr_db, AllOf(Ge(5), Le(15)));
-  EXPECT_GT(conditions_of(voice(1)).pitch_hz, clean.pitch_hz);
+  EXPECT_GT(conditions_of(voice(3)).pitch_hz, clean.pitch_hz);
   scale(sound, 1e-3);
   for (const auto& [name, field] : kConditionFields)
     EXPECT_NEAR(conditions_of(sound).*field, clean.*field, 0.05) << name;

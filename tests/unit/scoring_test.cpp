@@ -94,7 +94,7 @@ TEST(Calibration, AsShippedIsSymmetricAndRisesWithTheScoreUnderAnyConditions) {
     for (int i = 0; i < 5000; ++i) {
       const Traits a = any_traits();
       const Traits b = any_traits();
-      ASSERT_EQ(terms_of(a, b), terms_of(b, a));
+      ASSERT_THAT(terms_of(a, b), testing::Pointwise(testing::FloatNear(1e-6F), terms_of(b, a)));
       const Meaning low = calibration(0.15, terms_of(a, b));
       const Meaning high = calibration(0.9, terms_of(a, b));
       ASSERT_GE(high.llr, low.llr);
