@@ -63,7 +63,7 @@ Voiceprint voiceprint_of(const Model& model, std::span<const Recording> recordin
 }
 
 bool clearly_different(const Model& model, const Voiceprint& a, const Voiceprint& b) {
-  return model.compare(a, b).llr < -std::log(50.0);
+  return model.compare(a, b).llr < -std::log(Calibration::kSurestRejection);
 }
 
 Enrolled read_enrolled(const Settings& settings, const std::optional<std::string>& name) {

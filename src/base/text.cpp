@@ -50,7 +50,15 @@ std::string ascii_lower(std::string_view text) {
 bool is_utf8(std::string_view text) { return is_ascii(text) || mapped(text, 0); }
 
 std::string composed(std::string_view text) {
-  return is_ascii(text) ? std::string(text) : mapped(text, 0).value_or(std::string(text));
+  if (is_ascii(text)) return std::string(text);
+  std::string result;
+  for (const char c : mapped(text, 0).value_or(std::string(text))) {
+    result += c;
+    for (const std::string_view space : {"\u00a0", "\u202f"}) {
+      if (result.ends_with(space)) result.erase(result.size() - space.size()) += ' ';
+    }
+  }
+  return result;
 }
 
 std::string case_folded(std::string_view text) { return mapped(text, UTF8PROC_CASEFOLD).value_or(std::string(text)); }

@@ -13,7 +13,8 @@ std::string ascii_lower(std::string_view text);
 
 bool is_utf8(std::string_view text);
 
-// Unicode's composed form, so that an accent is the same however it was typed. Other bytes pass unchanged.
+// Unicode's composed form, with plain spaces for no-break ones, so that a name is the same however it was typed. Other
+// bytes pass unchanged.
 std::string composed(std::string_view text);
 
 // The same for texts that differ only in letter case.

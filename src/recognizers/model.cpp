@@ -18,8 +18,16 @@ constexpr double kPlainWeight = 2;
 constexpr double kVetoMargin = 0.6;
 constexpr double kUnlikeLinesMargin = 3;
 
-double blend(double normalized_score, const Meaning& of_cosine, const Voiceprint& a, const Voiceprint& b) {
-  return normalized_score + kPlainWeight * (1 - unlike_lines(a.traits, b.traits)) * of_cosine.rarity;
+// With no cohort to meet them, new children reach the threshold about twice as often as the few dozen that it was
+// fitted to. Cross-validation over the background speakers shows that.
+Meaning wary_of_children(Meaning meaning, const Traits& a, const Traits& b) {
+  constexpr double kMargin = 0.4;
+  meaning.rarity -= kMargin * ramp((a.child + b.child) / 2, 0.3, 1);
+  return meaning;
+}
+
+double blend(double normalized_score, double plain_rarity, const Voiceprint& a, const Voiceprint& b) {
+  return normalized_score + kPlainWeight * (1 - unlike_lines(a.traits, b.traits)) * plain_rarity;
 }
 
 }  // namespace
@@ -54,7 +62,7 @@ Voiceprint Model::combine(std::span<const Evidence* const> recordings) const {
 Cohort::IsSelf Model::self_test(const Traits& voice) const {
   static const double least_rarity = normal_upper_quantile(Calibration::kRareRate);
   return [this, voice](size_t member, float cosine) {
-    return plain(cosine, terms_of(voice, cohort.value().traits[member])).rarity >= least_rarity;
+    return plain.rarity(cosine, voice, cohort.value().traits[member]) >= least_rarity;
   };
 }
 
@@ -75,18 +83,17 @@ Voiceprint Model::enroll(const Evidence& recording) const { return enroll(std::a
 double Model::calibration_input(const Voiceprint& a, const Voiceprint& b) const {
   const double cosine = dot(a.embedding, b.embedding);
   if (!cohort) return cosine;
-  return blend(normalized_score(a.placement, b.placement), plain(cosine, terms_of(a.traits, b.traits)), a, b);
+  return blend(normalized_score(a.placement, b.placement), plain.rarity(cosine, a.traits, b.traits), a, b);
 }
 
 Comparison Model::compare(const Voiceprint& a, const Voiceprint& b) const {
-  const Terms terms = terms_of(a.traits, b.traits);
   const double cosine = dot(a.embedding, b.embedding);
-  const Meaning of_cosine = plain(cosine, terms);
-  if (!cohort) return {of_cosine, cosine};
+  const Meaning of_cosine = plain(cosine, a.traits, b.traits);
+  if (!cohort) return {wary_of_children(of_cosine, a.traits, b.traits), cosine};
   const double score = normalized_score(a.placement, b.placement);
   // Two voices that are both unlike the cohort would seem alike for that alone.
-  if (!a.covered && !b.covered) return {of_cosine, score};
-  Comparison result{normalized(blend(score, of_cosine, a, b), terms), score};
+  if (!a.covered && !b.covered) return {wary_of_children(of_cosine, a.traits, b.traits), score};
+  Comparison result{normalized(blend(score, of_cosine.rarity, a, b), a.traits, b.traits), score};
   const double margin = vouched ? kVetoMargin + kUnlikeLinesMargin * unlike_lines(a.traits, b.traits) : 0;
   result.rarity = std::min(result.rarity, of_cosine.rarity + margin);
   return result;

@@ -10,16 +10,36 @@
 #include "math/statistics.h"
 
 namespace earmark {
+
 namespace {
 
 // Now and then a true speaker scores like any stranger: a cold, a put-on voice, a wrong label. Allowing for that keeps
 // those few trials from flattening the whole fit, and bounds the evidence against anyone at 200 to 1.
 constexpr double kOddTargets = 0.005;
 
-// These odds against always suffice for "no match".
-constexpr double kSurestRejection = 25;
-
 double with_odd_targets(double llr) { return std::log(kOddTargets) + softplus(llr + std::log(1 / kOddTargets - 1)); }
+
+// A slight trait, such as a thin microphone, is shared by one person's recordings far more often than by two people's.
+// Holding it against the pair, as a fault in both sides deserves, would count against true speakers. So only the
+// threshold, which has to err toward caution, follows slight traits.
+Terms llr_terms(const Traits& a, const Traits& b) { return terms_of(a.marked(b), b.marked(a)); }
+
+// Strangers' high scores under one trial's conditions, as the tail of a normal distribution.
+struct Tail {
+  Tail(const Calibration& lines, const Traits& a, const Traits& b) {
+    static const double rarity_gap = normal_upper_quantile(Calibration::kRareRate) - kCommonRarity;
+    const Terms terms = terms_of(a, b);
+    const double least_gap = std::abs(lines.rare[0] - lines.common[0]) * kConstantTerm / 4.0;
+    common = dot(lines.common, terms);
+    deviation = std::max(least_gap, dot(lines.rare, terms) - common) / rarity_gap;
+  }
+
+  double rarity(double score) const { return kCommonRarity + (score - common) / deviation; }
+
+  static inline const double kCommonRarity = normal_upper_quantile(Calibration::kCommonRate);
+  double common;
+  double deviation;
+};
 
 // By Gauss and Newton's approximation, which keeps the curvature positive.
 Loss llr_loss(double llr, bool target, double weight) {
@@ -71,6 +91,17 @@ Terms fit_tail(std::span<const CalibrationTrial> nontargets, double rate, const 
   return line;
 }
 
+// Among few speakers, the one most alike pair is the whole of the rare tail. The common line rests on thirty times as
+// many pairs, so the rare one leans on it, at the prior's distance.
+void steady_rare_line(const Calibration& prior, size_t speakers, Calibration& fitted) {
+  constexpr double kHalfTrustedPairs = 3;
+  const double rare_pairs = Calibration::kRareRate * static_cast<double>(speakers * (speakers - 1)) / 2;
+  const auto trust = static_cast<float>(rare_pairs / (rare_pairs + kHalfTrustedPairs));
+  for (size_t t = 0; t < kTerms; ++t) {
+    fitted.rare[t] = std::lerp(fitted.common[t] + prior.rare[t] - prior.common[t], fitted.rare[t], trust);
+  }
+}
+
 void fit_llr(const CalibrationTrials& trials, const Calibration* prior, double ridge, Calibration& fitted) {
   constexpr size_t kMostNontargets = 400'000;
   const size_t targets = trials.targets.size();
@@ -82,7 +113,7 @@ void fit_llr(const CalibrationTrials& trials, const Calibration* prior, double r
   Matrix examples(targets + nontargets, 2 * kTerms);
   for (size_t i = 0; i < examples.rows(); ++i) {
     const CalibrationTrial& trial = i < targets ? trials.targets[i] : trials.nontargets[(i - targets) * stride];
-    const Terms terms = terms_of(*trial.enrolled, *trial.test);
+    const Terms terms = llr_terms(*trial.enrolled, *trial.test);
     add_scaled(examples.row(i).first(kTerms), terms, (trial.score - mean) / deviation);
     add_scaled(examples.row(i).last(kTerms), terms, 1);
   }
@@ -103,19 +134,20 @@ void fit_llr(const CalibrationTrials& trials, const Calibration* prior, double r
 
 }  // namespace
 
-Meaning Calibration::operator()(double score, const Terms& terms) const {
-  static const double common_rarity = normal_upper_quantile(kCommonRate);
-  static const double rarity_gap = normal_upper_quantile(kRareRate) - common_rarity;
+double Calibration::rarity(double score, const Traits& a, const Traits& b) const {
+  return Tail(*this, a, b).rarity(score);
+}
+
+Meaning Calibration::operator()(double score, const Traits& a, const Traits& b) const {
+  const Tail tail(*this, a, b);
+  const double rarity = tail.rarity(score);
+  const Terms terms = llr_terms(a, b);
   // Far from any conditions that were fitted, lines could cross; a higher score must still be stronger evidence.
   const double steepness = std::max(0.0, dot(slope, terms));
-  const double low = dot(common, terms);
-  const double deviation =
-      std::max(std::abs(rare[0] - common[0]) * kConstantTerm / 4.0, dot(rare, terms) - low) / rarity_gap;
-  const double rarity = common_rarity + (score - low) / deviation;
   // A score that one stranger in n reaches is evidence of n to 1 at most.
   const double llr = std::min(with_odd_targets(steepness * score + dot(offset, terms)), -std::log(normal_cdf(-rarity)));
   // The narrower the spread of strangers' ratios under these conditions, the more true speakers lie below even odds.
-  const double strength = ramp(steepness * deviation, 2.7, 3.3);
+  const double strength = ramp(steepness * tail.deviation, 2.7, 3.3);
   return {llr, rarity, std::lerp(-std::log(kSurestRejection), static_cast<double>(weakest_rejection), strength)};
 }
 
@@ -133,10 +165,11 @@ Calibration fit_calibration(CalibrationTrials trials, const Calibration* prior, 
                                                       [&] { tail(&Calibration::rare, Calibration::kRareRate); },
                                                       [&] { tail(&Calibration::common, Calibration::kCommonRate); }};
   parallel_for(parts.size(), threads, [&](size_t i) { parts[i](); });
+  if (prior != nullptr) steady_rare_line(*prior, trials.speakers, fitted);
 
   std::vector<float> llrs;
   for (const CalibrationTrial& trial : trials.targets) {
-    llrs.push_back(static_cast<float>(fitted(trial.score, terms_of(*trial.enrolled, *trial.test)).llr));
+    llrs.push_back(static_cast<float>(fitted(trial.score, *trial.enrolled, *trial.test).llr));
   }
   constexpr double kMissRate = 0.018;
   fitted.weakest_rejection = std::min(-std::log(4.0F), quantile(llrs, kMissRate));

@@ -25,13 +25,19 @@ struct Calibration {
   static constexpr double kCommonRate = 0.03;
   static constexpr double kRareRate = 0.001;
 
+  // These odds against always suffice for "no match".
+  static constexpr double kSurestRejection = 25;
+
   Terms slope{};
   Terms offset{};
   Terms common{};
   Terms rare{};
   float weakest_rejection = 0;  // the `no_match_llr` under good conditions
 
-  Meaning operator()(double score, const Terms& terms) const;
+  Meaning operator()(double score, const Traits& a, const Traits& b) const;
+
+  // That part of the meaning alone.
+  double rarity(double score, const Traits& a, const Traits& b) const;
 };
 
 struct CalibrationTrial {

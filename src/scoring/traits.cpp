@@ -22,6 +22,21 @@ Traits Traits::of(const Conditions& conditions, float child_cue, float learner_c
           .several = 1 - 1 / conditions.recordings};
 }
 
+Traits Traits::marked(const Traits& other) const {
+  // An embedding's noise falls with the inverse of duration, and on a good line little of it is left by now.
+  constexpr float kAmpleSeconds = 5;
+  const float on_a_line = std::max({narrow, other.narrow, thinner, other.thinner});
+  Traits marked = *this;
+  marked.brief = std::max(0.0F, brief * brief - (1 - on_a_line) / kAmpleSeconds);
+  marked.thin *= on_a_line;
+  marked.high *= on_a_line;
+  marked.noisy = static_cast<float>(ramp(noisy, 0.2, 1));
+  // Strangers are alike only if both are of the kind.
+  marked.child = std::sqrt(child * other.child);
+  marked.learner = static_cast<float>(ramp(std::min(learner, other.learner), 0.5, 1));
+  return marked;
+}
+
 float unlike_lines(const Traits& a, const Traits& b) { return std::abs(a.narrow - b.narrow); }
 
 Terms terms_of(const Traits& a, const Traits& b) {

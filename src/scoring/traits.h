@@ -25,6 +25,9 @@ struct Traits {
   float several = 0;
 
   static Traits of(const Conditions& conditions, float child_cue, float learner_cue);
+
+  // Without the differences that clean recordings of adults show among themselves. `other` is the trial's other side.
+  Traits marked(const Traits& other) const;
 };
 
 // 1 when only one side came by telephone.

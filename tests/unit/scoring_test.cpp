@@ -71,9 +71,7 @@ TEST(Calibration, RecoversAKnownShiftAndItsTail) {
   }
   const Calibration fitted = fit_calibration(trials, nullptr, 2);
   for (const Traits& line : {wide, telephone}) {
-    const auto meaning = [&](double above_strangers) {
-      return fitted(above_strangers + 2 * line.narrow, terms_of(line, line));
-    };
+    const auto meaning = [&](double above_strangers) { return fitted(above_strangers + 2 * line.narrow, line, line); };
     EXPECT_NEAR(meaning(2).llr, 0, 0.2);
     EXPECT_NEAR(meaning(3).llr, 4, 0.4);
     EXPECT_NEAR(meaning(3.09).rarity, 3.09, 0.12);
@@ -95,8 +93,8 @@ TEST(Calibration, AsShippedIsSymmetricAndRisesWithTheScoreUnderAnyConditions) {
       const Traits a = any_traits();
       const Traits b = any_traits();
       ASSERT_THAT(terms_of(a, b), testing::Pointwise(testing::FloatNear(1e-6F), terms_of(b, a)));
-      const Meaning low = calibration(0.15, terms_of(a, b));
-      const Meaning high = calibration(0.9, terms_of(a, b));
+      const Meaning low = calibration(0.15, a, b);
+      const Meaning high = calibration(0.9, a, b);
       ASSERT_GE(high.llr, low.llr);
       ASSERT_GT(high.rarity, low.rarity);
       ASSERT_FALSE(Rule(0.001).accepts({low, 0.15}));
