@@ -100,7 +100,7 @@ def main() -> None:
     short = [row["path"] for row in read_rows("librispeech-flac")]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        varied = []
+        varied: list[str] = []
         for row in read_rows("librispeech")[::3]:
             varied.append(str(folder / f"{len(varied)}.flac"))
             soundfile.write(varied[-1], *soundfile.read(row["path"]))

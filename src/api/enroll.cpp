@@ -1,6 +1,7 @@
 #include "api/enroll.h"
 
 #include <optional>
+#include <set>
 #include <span>
 #include <utility>
 
@@ -42,21 +43,24 @@ std::vector<Sample> labeled_samples(const EnrollRequest& request, const Settings
 struct Arrival {
   Recording recording;
   std::optional<PackedSpeech> speech;
+  std::string lack;  // why it cannot stand alone, if so
 };
 
 Arrival hear_arrival(const Embedder& embedder, const Sample& sample, bool keep_audio, const Settings& settings) {
   const Voice voice = hear_voice(embedder, sample, {.whole = settings.whole, .keep_seconds = kKeptSeconds});
-  if (!voice.evidence.usable() || !has_enough_speech(voice.evidence.conditions)) {
-    throw InputError("{}", lack_of_speech(sample.id, voice.evidence.conditions));
+  const Conditions& conditions = voice.evidence.conditions;
+  if (!voice.evidence.usable() || conditions.seconds < kLeastSeconds / 2) {
+    throw InputError("{}", lack_of_speech(sample.id, conditions));
   }
   PackedSpeech speech = PackedSpeech::from(voice.speech);
   return {{.speaker = sample.speaker,
            .source = sample.id,
            .date = sample.date,
            .digest = sha256(speech.samples),
-           .seconds = voice.evidence.conditions.seconds,
+           .seconds = conditions.seconds,
            .evidence = voice.evidence.to_bytes()},
-          keep_audio ? std::optional(std::move(speech)) : std::nullopt};
+          keep_audio ? std::optional(std::move(speech)) : std::nullopt,
+          has_enough_speech(conditions) ? "" : lack_of_speech(sample.id, conditions)};
 }
 
 // In one transaction. The store is made only now, so that a refusal leaves nothing behind.
@@ -65,9 +69,10 @@ void save(const std::vector<Arrival>& arrivals, const Model& model, bool force, 
   Store store = Store::open_or_create(result.store);
   const Transaction writing = store.transaction(Transaction::Kind::write);
   Intake intake(store, model, force);
-  for (const auto& [recording, speech] : arrivals) {
+  for (const Arrival& arrival : arrivals) {
+    const Recording& recording = arrival.recording;
     try {
-      const auto id = intake.add(recording, speech);
+      const auto id = intake.add(recording, arrival.speech);
       (id ? result.added : result.already_enrolled)
           .push_back({recording.speaker, recording.source, id.value_or(0), recording.seconds});
     } catch (const InputError& error) {
@@ -75,6 +80,20 @@ void save(const std::vector<Arrival>& arrivals, const Model& model, bool force, 
     }
   }
   writing.commit();
+}
+
+// A few words are too little to know a person by, but they add to a fuller recording that comes with them.
+void save_brief(std::vector<Arrival> arrivals, const Model& model, bool force, Enrollments& result) {
+  std::set<std::string> heard_fully;
+  for (const auto* saved : {&result.added, &result.already_enrolled}) {
+    for (const Added& added : *saved) heard_fully.insert(added.speaker);
+  }
+  const auto is_alone = [&](const Arrival& arrival) { return !heard_fully.contains(arrival.recording.speaker); };
+  for (const Arrival& arrival : arrivals) {
+    if (is_alone(arrival)) result.failures.push_back({arrival.recording.source, arrival.lack});
+  }
+  std::erase_if(arrivals, is_alone);
+  save(arrivals, model, force, result);
 }
 
 }  // namespace
@@ -93,14 +112,16 @@ Enrollments enroll(const EnrollRequest& request, const Settings& settings) {
   const size_t batch = kResultsPerThread * static_cast<size_t>(settings.thread_count());
   Enrollments result{model.name, path};
   std::vector<Arrival> arrivals;
+  std::vector<Arrival> brief;
   hear_each(
       samples, settings, [&](size_t i) { return hear_arrival(*embedder, samples[i], request.keep_audio, settings); },
       [&](size_t, Arrival arrival) {
-        arrivals.push_back(std::move(arrival));
+        (arrival.lack.empty() ? arrivals : brief).push_back(std::move(arrival));
         if (arrivals.size() == batch) save(std::exchange(arrivals, {}), model, request.force, result);
       },
       [&](size_t, Failure failure) { result.failures.push_back(std::move(failure)); }, kResultsPerThread);
   save(arrivals, model, request.force, result);
+  save_brief(std::move(brief), model, request.force, result);
   return result;
 }
 

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
-from support import PEOPLE, enroll_three, ffmpeg, voice
+from support import PEOPLE, RATE, enroll_three, ffmpeg, sound, voice, write
 
 
 def counts(earmark, *options):
@@ -33,6 +33,13 @@ def test_a_second_enrollment_adds(earmark):
     earmark("enroll", "June", voice("June", 1), "--no-audio")
     shown = earmark("speakers", "show", "June")["recordings"]
     assert [(row["date"], row["audio_kept"]) for row in shown] == [("2020-04", True), (None, False)]
+
+
+def test_a_few_words_count_only_beside_a_fuller_recording(earmark, tmp_path):
+    words = write(tmp_path / "words.wav", sound("June", 2)[: RATE * 9 // 10])
+    assert "too little speech" in earmark.error("enroll", "June", words)
+    assert not earmark.store.exists()
+    assert len(earmark("enroll", "June", words, voice("June"))["added"]) == 2
 
 
 def test_the_same_recording_twice_is_noticed(earmark, tmp_path):
