@@ -43,6 +43,8 @@ bool is_whole(const Model& model) {
     return false;
   if (!model.cohort) return true;
   const size_t members = model.cohort->traits.size();
+  const std::vector<uint32_t>& owners = model.cohort->owners;
+  if (!owners.empty() && (owners.size() != members || std::ranges::max(owners) >= members)) return false;
   return members > 0 && model.cohort->members.rows() == members && model.cohort->centered_members.rows() == members;
 }
 
@@ -63,6 +65,7 @@ std::string model_to_bytes(const Model& model) {
     file.blobs = {{"cohort", directions_to_bytes(model.cohort->members)},
                   {"centered_cohort", directions_to_bytes(model.cohort->centered_members)},
                   {"cohort_traits", std::string(bytes_of(model.cohort->traits))}};
+    if (!model.cohort->owners.empty()) file.blobs["cohort_owners"] = bytes_of(model.cohort->owners);
   }
   return file.to_bytes(kKind, kVersion);
 }
@@ -86,6 +89,7 @@ Model model_from_bytes(std::string_view bytes, const std::string& name) try {
     model.cohort = {.members = directions_from_bytes(file.blobs["cohort"], model.method->dimensions),
                     .centered_members = directions_from_bytes(file.blobs["centered_cohort"], model.method->dimensions),
                     .traits = values_of<Traits>(file.blobs["cohort_traits"]),
+                    .owners = values_of<uint32_t>(file.blobs["cohort_owners"]),
                     .least_closeness = header.at("least_closeness")};
   }
   if (!is_whole(model)) throw ModelError("{}: the model's parts do not fit together; calibrate again", name);

@@ -98,6 +98,17 @@ Speakers build_cohort(Model& model, std::span<const Corpus> corpora, int threads
   return speakers;
 }
 
+// A telephone copy of someone's recording often fails to match them, and would then be taken out of their own voice.
+std::vector<uint32_t> owners_of(const Speakers& members) {
+  std::map<std::pair<std::string_view, const std::string*>, uint32_t> numbers;
+  std::vector<uint32_t> owners;
+  for (const std::string* speaker : members) {
+    owners.push_back(
+        numbers.try_emplace({*speaker, speaker->empty() ? speaker : nullptr}, numbers.size()).first->second);
+  }
+  return owners;
+}
+
 // `importance_of` a speaker is positive for the cue's kind, negative for the rest, and zero to leave them out.
 VoiceCue fit_cue(std::span<const Corpus> corpora,
                  double (*importance_of)(const Corpus&, const Sample&, float pitch_hz)) {
@@ -171,6 +182,7 @@ Adapted adapt(const Model& base, const Corpus& corpus, int threads) {
   Adapted adapted{base};
   Model& model = adapted.model;
   const Speakers members = build_cohort(model, {&corpus, 1}, threads);
+  model.cohort.value().owners = owners_of(members);
   record_speakers(model, {&corpus, 1});
   model.vouched = false;
   TrialPool pool(model, corpus, kSeed);

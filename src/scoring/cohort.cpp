@@ -1,6 +1,7 @@
 #include "scoring/cohort.h"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 #include <utility>
 
@@ -13,13 +14,14 @@ namespace {
 size_t neighbors_among(size_t members) { return std::max(members / 10, std::clamp<size_t>(members / 5, 1, 100)); }
 
 struct Neighborhood {
-  std::vector<bool> is_self;
+  std::vector<bool> is_self;  // by owner
   Placement placement;
 };
 
 // Each voice is placed on its own, with no product over a batch: a last bit that varied could swap a neighbor.
-Neighborhood center_on_neighbors(const Matrix& members, std::span<const float> embedding,
+Neighborhood center_on_neighbors(const Cohort& cohort, std::span<const float> embedding,
                                  const Cohort::IsSelf& is_self) {
+  const Matrix& members = cohort.members;
   constexpr double kPull = 0.8;
   std::vector<std::pair<float, size_t>> ranked(members.rows());
   for (size_t m = 0; m < ranked.size(); ++m) ranked[m] = {static_cast<float>(-dot(embedding, members.row(m))), m};
@@ -34,8 +36,9 @@ Neighborhood center_on_neighbors(const Matrix& members, std::span<const float> e
   size_t count = 0;
   for (auto next = ranked.begin(); next != ranked.end() && count < wanted; ++next) {
     if (next == near_end) std::sort(near_end, ranked.end());
-    found.is_self[next->second] = is_self(next->second, -next->first);
-    if (found.is_self[next->second]) continue;
+    const size_t owner = cohort.owner(next->second);
+    found.is_self[owner] = found.is_self[owner] || is_self(next->second, -next->first);
+    if (found.is_self[owner]) continue;
     add_scaled(sum, members.row(next->second), 1);
     ++count;
   }
@@ -50,10 +53,11 @@ Neighborhood center_on_neighbors(const Matrix& members, std::span<const float> e
 
 Placement Cohort::place(std::span<const float> embedding, const IsSelf& is_self) const {
   constexpr double kLeastDeviation = 0.01;
-  Neighborhood near = center_on_neighbors(members, embedding, is_self);
+  Neighborhood near = center_on_neighbors(*this, embedding, is_self);
   std::vector<float> scores;
   for (size_t m = 0; m < members.rows(); ++m) {
-    if (!near.is_self[m]) scores.push_back(static_cast<float>(dot(near.placement.centered, centered_members.row(m))));
+    if (!near.is_self[owner(m)])
+      scores.push_back(static_cast<float>(dot(near.placement.centered, centered_members.row(m))));
   }
   const size_t count = std::min(scores.size(), neighbors_among(members.rows()));
   std::ranges::nth_element(scores, scores.begin() + static_cast<ptrdiff_t>(count), std::greater());
@@ -75,7 +79,7 @@ void Cohort::center(const std::function<IsSelf(size_t member)>& is_self_of, int 
   centered_members = Matrix(members.rows(), members.columns());
   std::vector<float> closeness(members.rows());
   parallel_for(members.rows(), threads, [&](size_t m) {
-    const Placement placement = center_on_neighbors(members, members.row(m), is_self_of(m)).placement;
+    const Placement placement = center_on_neighbors(*this, members.row(m), is_self_of(m)).placement;
     std::ranges::copy(placement.centered, centered_members.row(m).begin());
     closeness[m] = placement.closeness;
   });
@@ -84,11 +88,13 @@ void Cohort::center(const std::function<IsSelf(size_t member)>& is_self_of, int 
 
 Cohort Cohort::without(const std::function<bool(size_t member)>& is_left_out) const {
   Cohort rest{.least_closeness = least_closeness};
+  std::map<uint32_t, uint32_t> renumbered;
   for (size_t m = 0; m < members.rows(); ++m) {
     if (is_left_out(m)) continue;
     rest.members.append(members.row(m));
     rest.centered_members.append(centered_members.row(m));
     rest.traits.push_back(traits[m]);
+    if (!owners.empty()) rest.owners.push_back(renumbered.try_emplace(owners[m], renumbered.size()).first->second);
   }
   return rest;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <span>
 #include <vector>
@@ -28,7 +29,12 @@ struct Cohort {
   Matrix members;  // of unit length
   Matrix centered_members;
   std::vector<Traits> traits;
+  // Members known to be one person share a number below the count of members, and are passed over together. Empty when
+  // the cohort cannot hold the people who are tested.
+  std::vector<uint32_t> owners;
   float least_closeness = 0;  // hardly any member is as far from the rest as this
+
+  size_t owner(size_t member) const { return owners.empty() ? member : owners[member]; }
 
   Placement place(std::span<const float> embedding, const IsSelf& is_self) const;
 
