@@ -10,9 +10,14 @@
 #include "decisions/reasons.h"
 #include "recognizers/model_file.h"
 #include "recognizers/training.h"
+#include "recognizers/voices.h"
 
 namespace earmark::api {
 namespace {
+
+bool is_labeled(const std::vector<Sample>& samples) {
+  return std::ranges::any_of(samples, [](const Sample& sample) { return !sample.speaker.empty(); });
+}
 
 // More would cost time and change little.
 void draw_at_most(size_t count, std::vector<Sample>& samples, const Settings& settings) {
@@ -26,12 +31,20 @@ void draw_at_most(size_t count, std::vector<Sample>& samples, const Settings& se
 
 Corpus hear_corpus(const Embedder& embedder, const std::vector<Sample>& samples, const Settings& settings,
                    std::vector<Failure>& failures) {
+  // Without labels, copies serve only the cohort, which takes few.
+  const size_t stride = is_labeled(samples) ? 1 : std::max<size_t>(1, samples.size() / kMostCopiedCohortRecordings);
+  const auto copied = [&](size_t i) { return i % stride == 0; };
   Corpus corpus;
   hear_each(
-      samples, settings, [&](size_t i) { return hear_copies(embedder, samples[i], {.whole = settings.whole}, i); },
+      samples, settings,
+      [&](size_t i) {
+        const Listening listening{.whole = settings.whole};
+        return copied(i) ? hear_copies(embedder, samples[i], listening, i)
+                         : Copies{hear_voice(embedder, samples[i], listening).evidence};
+      },
       [&](size_t i, Copies copies) {
         if (copies.front().usable()) {
-          corpus.samples.push_back({samples[i], std::move(copies)});
+          corpus.samples.push_back({samples[i], std::move(copies), copied(i)});
         } else {
           settings.notice(fmt::format("left out, as {}", lack_of_speech(samples[i].id, copies.front().conditions)));
         }
@@ -45,12 +58,8 @@ Calibrated calibrate(const CalibrateRequest& request, const Settings& settings) 
   std::vector<Sample> samples = read_samples({.manifest = request.manifest}, settings);
   protect_inputs(request.out, {request.manifest}, samples, settings);
   for (Sample& sample : samples) sample.speaker = request.unlabeled ? "" : sample.speaker;
-  const bool labeled = std::ranges::any_of(samples, [](const Sample& sample) { return !sample.speaker.empty(); });
-  if (labeled) {
-    draw_at_most(kMostLabeled, samples, settings);
-  } else {
-    draw_at_most(kMostCohortRecordings, samples, settings);
-  }
+  const bool labeled = is_labeled(samples);
+  draw_at_most(labeled ? kMostLabeled : kMostCohortRecordings, samples, settings);
   const Model base = choose_model(settings);
   const auto embedder = load_embedder(base, settings);
   // It holds people's voiceprints.

@@ -71,14 +71,16 @@ std::vector<const HeardSample*> in_rounds(std::span<const Corpus> corpora) {
   return ordered;
 }
 
+using MembersPerCopy = std::array<size_t, kCopies>;
+
 // Returns each member's speaker.
-Speakers build_cohort(Model& model, std::span<const Corpus> corpora, int threads) {
-  constexpr std::array<size_t, kCopies> kMostMembers = {kMostCohortRecordings, 300, 350, 300, 300, 300, 300, 250};
-  const std::vector<const HeardSample*> recordings = in_rounds(corpora);
+Speakers build_cohort(Model& model, std::span<const Corpus> corpora, const MembersPerCopy& most_members, int threads) {
+  std::vector<const HeardSample*> recordings = in_rounds(corpora);
   Cohort& cohort = model.cohort.emplace();
   Speakers speakers;
   for (size_t copy = 0; copy < kCopies; ++copy) {
-    for (const HeardSample* heard : std::span(recordings).first(std::min(recordings.size(), kMostMembers[copy]))) {
+    if (copy == 1) std::erase_if(recordings, [](const HeardSample* heard) { return !heard->copied; });
+    for (const HeardSample* heard : std::span(recordings).first(std::min(recordings.size(), most_members[copy]))) {
       const Voiceprint member = model.combine(std::array{&heard->copies[copy]});
       if (!member.usable()) continue;
       cohort.members.append(member.embedding);
@@ -181,7 +183,10 @@ double estimate_voices(const Model& model, const Corpus& corpus) {
 Adapted adapt(const Model& base, const Corpus& corpus, int threads) {
   Adapted adapted{base};
   Model& model = adapted.model;
-  const Speakers members = build_cohort(model, {&corpus, 1}, threads);
+  // A user's recordings already sound like those to come, so worse copies only stand by for the odd one.
+  MembersPerCopy most_members{kMostCohortRecordings};
+  std::fill(most_members.begin() + 1, most_members.end(), kMostCopiedCohortRecordings);
+  const Speakers members = build_cohort(model, {&corpus, 1}, most_members, threads);
   model.cohort.value().owners = owners_of(members);
   record_speakers(model, {&corpus, 1});
   model.vouched = false;
@@ -204,7 +209,7 @@ Model train_model(const Method& method, std::span<const Corpus> corpora, int thr
   std::vector<TrialPool> pools;
   for (const Corpus& corpus : corpora) pools.emplace_back(model, corpus, kSeed);
   model.plain = fit_on(pools, plain_trials(model, pools, threads), nullptr, threads);
-  const Speakers members = build_cohort(model, corpora, threads);
+  const Speakers members = build_cohort(model, corpora, {1200, 300, 350, 300, 300, 300, 300, 250}, threads);
   model.normalized = fit_on(pools, normalized_trials(model, members, pools, threads), nullptr, threads);
   return model;
 }

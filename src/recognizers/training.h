@@ -9,7 +9,8 @@
 namespace earmark {
 
 constexpr size_t kFewestCohortVoices = 10;
-constexpr size_t kMostCohortRecordings = 1200;
+constexpr size_t kMostCohortRecordings = 2400;
+constexpr size_t kMostCopiedCohortRecordings = 100;
 constexpr size_t kFewestTargetSpeakers = 5;
 constexpr double kOldestChild = 12;
 

@@ -13,6 +13,7 @@ namespace earmark {
 struct HeardSample {
   Sample sample;
   Copies copies;
+  bool copied = true;  // else only the original was heard
 };
 
 // Recordings from one source. Trials stay within a corpus, since strangers from two would be too easy to tell apart.
