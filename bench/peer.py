@@ -4,6 +4,7 @@ Each imports only what it needs, since start-up is timed too.
 """
 
 import sys
+from functools import partial
 
 
 def sherpa(model: str, files: list[str]) -> list[list[float]]:
@@ -25,6 +26,8 @@ def resemblyzer(_model: str, files: list[str]) -> list[list[float]]:
     import torch
     from resemblyzer import VoiceEncoder, preprocess_wav
 
+    # The package loads its own weights, in a format that PyTorch has stopped reading by default.
+    torch.load = partial(torch.load, weights_only=False)
     torch.set_num_threads(1)
     encoder = VoiceEncoder("cpu", verbose=False)
     return [encoder.embed_utterance(preprocess_wav(file)).tolist() for file in files]

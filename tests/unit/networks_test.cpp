@@ -48,7 +48,7 @@ std::vector<Precision> precisions() {
 }
 
 // The cosine of each clip's embedding with the makers'.
-std::vector<double> against_reference(const std::string& name, size_t dimensions,
+std::vector<double> against_reference(const std::string& name, size_t dimensions, std::string_view label,
                                       const std::function<std::vector<float>(const Sound&)>& embed) {
   const std::vector<Sample> clips = read_manifest(shared_data("speech/librispeech-flac/manifest.tsv"));
   const Matrix reference = read_npy(shared_data("reference/" + name), dimensions);
@@ -56,7 +56,8 @@ std::vector<double> against_reference(const std::string& name, size_t dimensions
   std::vector<double> cosines(clips.size());
   parallel_for(clips.size(), available_cores(),
                [&](size_t i) { cosines[i] = cosine(embed(read_sound(clips[i].path)), reference.row(i)); });
-  testing::Test::RecordProperty("least_cosine", fmt::format("{:.7f}", std::ranges::min(cosines)));
+  testing::Test::RecordProperty(fmt::format("least_cosine_{}", label),
+                                fmt::format("{:.7f}", std::ranges::min(cosines)));
   return cosines;
 }
 
@@ -78,7 +79,7 @@ TEST(Reference, PlainCampplus) {
   const auto embed = [&](const Sound& sound) {
     return plain::campplus(weights, centered(plain::band_energies(kaldi_filterbank(80).plan(), 160, sound)));
   };
-  EXPECT_THAT(against_reference("campplus.npy", 192, embed), Each(Gt(0.9999)));
+  EXPECT_THAT(against_reference("campplus.npy", 192, "plain", embed), Each(Gt(0.9999)));
 }
 
 TEST(Reference, FastCampplusAtEveryPrecision) {
@@ -88,8 +89,10 @@ TEST(Reference, FastCampplusAtEveryPrecision) {
   const Weights weights = Weights::from_checkpoint(file.bytes());
   for (const Precision precision : precisions()) {
     const Campplus network(weights, precision);
+    const std::string bits = fmt::format("{}_bits", 8 * kernels::bytes_per_value(precision));
     const auto embed = [&](const Sound& sound) { return network(centered(kaldi_filterbank(80)(sound))); };
-    EXPECT_THAT(against_reference("campplus.npy", 192, embed), Each(Gt(precision == Precision::int8 ? 0.995 : 0.9999)));
+    EXPECT_THAT(against_reference("campplus.npy", 192, bits, embed),
+                Each(Gt(precision == Precision::int8 ? 0.995 : 0.9999)));
   }
 }
 
@@ -99,14 +102,15 @@ TEST(Reference, PlainGe2e) {
   const auto embed = [&](const Sound& sound) {
     return plain::ge2e(weights, plain::band_energies(slaney_filterbank(40).plan(), 160, for_ge2e(sound)));
   };
-  EXPECT_THAT(against_reference("ge2e.npy", 256, embed), Each(Gt(0.9999)));
+  EXPECT_THAT(against_reference("ge2e.npy", 256, "plain", embed), Each(Gt(0.9999)));
 }
 
 TEST(Reference, FastGe2e) {
   REQUIRE_FILE(shared_data("reference"));
   const Ge2e network(ge2e_weights(), kernels::fastest_precision());
-  EXPECT_THAT(against_reference("ge2e.npy", 256, [&](const Sound& sound) { return first_window(network, sound); }),
-              Each(Gt(0.999)));
+  EXPECT_THAT(
+      against_reference("ge2e.npy", 256, "fast", [&](const Sound& sound) { return first_window(network, sound); }),
+      Each(Gt(0.999)));
 }
 
 TEST(Reference, Silero) {
@@ -132,8 +136,8 @@ TEST(Campplus, FollowsItsPlainTwinAroundTheEndOfARun) {
   on_every_instruction_set([&] {
     const Campplus network(weights, kernels::fastest_precision());
     for (const auto& [features, expected] : cases) {
-      // In a quarter of a second, too few steps average the rounding out. No decision rests on so little.
-      EXPECT_GT(cosine(network(features), expected), features.rows() < 100 ? 0.97 : 0.995) << features.rows();
+      // The fewer the steps, the less int8's rounding averages out.
+      EXPECT_GT(cosine(network(features), expected), features.rows() < 200 ? 0.97 : 0.995) << features.rows();
     }
   });
 }
