@@ -2,6 +2,7 @@
 #include <string>
 #include <vector>
 
+#include "audit_command.h"
 #include "command_line.h"
 
 namespace earmark::cli {
@@ -24,7 +25,6 @@ struct Arguments {
   api::EmbedRequest embed;
   api::ScoreRequest score;
   api::CalibrateRequest calibrate;
-  api::AuditRequest audit;
 };
 
 CLI::Option* add_manifest(CLI::App& command, Path& manifest) {
@@ -157,19 +157,6 @@ void add_evaluation(CommandLine& line, Arguments& given) {
   calibrate.add_flag("--unlabeled", given.calibrate.unlabeled, "Ignore the manifest's speakers");
   calibrate.add_flag("--same-session", given.calibrate.same_session, "Refit on pairs from one session too");
   line.add_out(calibrate, given.calibrate.out, "The model file");
-
-  CLI::App& audit = line.add(line.root(), "audit", "EER, minDCF and Cllr of a score file", "audit scores.tsv",
-                             {threads}, [&](const Settings&) { return api::audit(given.audit); });
-  audit.add_option("SCORES", given.audit.scores, "A table with a header; - is standard input")->required();
-  audit.add_option("--column", given.audit.column, "Else llr, else score")->type_name("NAME");
-  audit
-      .add_option_function<std::string>(
-          "--direction",
-          [&](const std::string& way) {
-            given.audit.direction = way == "lower" ? Direction::lower : Direction::higher;
-          },
-          "Which way is more alike")
-      ->check(CLI::IsMember({"higher", "lower"}));
 }
 
 }  // namespace
@@ -183,6 +170,7 @@ int main(int count, char** arguments) try {
   add_speakers(line, given);
   add_models(line, given);
   add_evaluation(line, given);
+  add_audit(line);
   return line.run(count, arguments);
 } catch (const std::exception& error) {
   std::fprintf(stderr, "earmark: %s\n", error.what());

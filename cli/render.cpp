@@ -13,12 +13,6 @@
 namespace earmark::cli {
 namespace {
 
-std::string with_commas(size_t number) {
-  std::string digits = std::to_string(number);
-  for (size_t at = digits.size(); at > 3; at -= 3) digits.insert(at - 3, 1, ',');
-  return digits;
-}
-
 std::string name_of(const api::Heard& heard) {
   return heard.channel > 0 ? fmt::format("{}, channel {}", heard.file, heard.channel) : heard.file;
 }
@@ -27,11 +21,6 @@ std::string promise_of(const api::Answer& answer) {
   return fmt::format("Model {}, set to accept 1 stranger in {}{}.", answer.model,
                      with_commas(static_cast<size_t>(std::llround(1 / answer.false_accept))),
                      answer.extrapolated ? " (extrapolated beyond the calibration's data)" : "");
-}
-
-void render_decisions(std::string_view who, const DecisionShares& shares) {
-  say("  {:<14} match {:6.2f}%   no match {:6.2f}%   cannot tell {:6.2f}%", who, 100 * shares[0], 100 * shares[1],
-      100 * shares[2]);
 }
 
 }  // namespace
@@ -124,24 +113,6 @@ void render(const api::Calibrated& result) {
   if (!result.vouched)
     say("  These recordings cannot vouch for a false-accept rate, so a match has to pass the shipped threshold too.");
   say("  Use it with: --model {}", result.out.string());
-}
-
-void render(const Audit& result) {
-  const Detection& found = result.detection;
-  say("Equal error rate {:.2f}%, on {} same-speaker and {} different-speaker trials (column {}).",
-      100 * found.eer_interpolated, with_commas(found.targets), with_commas(found.nontargets), result.column);
-  say("  {:<14} {:.2f}% at {:.4g}; {:.2f}% on the convex hull", "EER", 100 * found.eer_interpolated,
-      found.eer_threshold, 100 * found.eer_rocch);
-  say("  {:<14} {:.4f} at a prior of 0.01, {:.4f} at 0.05, {:.4f} at SRE08's costs", "minDCF", found.min_dcf[1],
-      found.min_dcf[2], found.min_dcf[0]);
-  say("  {:<14} {:.4f} bits; {:.4f} at best", "Cllr", found.cllr, found.min_cllr);
-  if (result.target_decisions) render_decisions("Same speaker", *result.target_decisions);
-  if (result.nontarget_decisions) render_decisions("Strangers", *result.nontarget_decisions);
-  if (result.unscored_targets + result.unscored_nontargets > 0) {
-    say("  Left out for having no score: {} same-speaker and {} different-speaker trials.",
-        with_commas(result.unscored_targets), with_commas(result.unscored_nontargets));
-  }
-  if (result.unlabeled > 0) say("  Left out for having no label: {} trials.", with_commas(result.unlabeled));
 }
 
 }  // namespace earmark::cli

@@ -1,31 +1,13 @@
 #include "api/json.h"
 
 #include <cmath>
-#include <nlohmann/json.hpp>
+
+#include "api/json_values.h"
 
 namespace earmark::api {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-// A file's name need not be UTF-8.
-std::string text_of(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace); }
-
-template <typename T>
-Json or_null(const std::optional<T>& value) {
-  return value ? Json(*value) : Json();
-}
-
-Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
-
 double rounded(double value) { return std::round(value * 100) / 100; }
-
-template <typename Items, typename Convert>
-Json array_of(const Items& items, Convert convert) {
-  Json array = Json::array();
-  for (const auto& item : items) array.push_back(convert(item));
-  return array;
-}
 
 Json json_of(const std::vector<Failure>& failures) {
   return array_of(failures,
@@ -68,28 +50,6 @@ Json json_of(const std::vector<Added>& recordings) {
     if (added.recording != 0) json["id"] = added.recording;
     return json;
   });
-}
-
-Json json_of(const Detection& detection) {
-  Json min_dcf;
-  for (size_t i = 0; i < kUsualCosts.size(); ++i) min_dcf[std::string(kUsualCosts[i].name)] = detection.min_dcf[i];
-  return {{"targets", detection.targets},
-          {"nontargets", detection.nontargets},
-          {"distinct_scores", detection.distinct_scores},
-          {"eer_interpolated", detection.eer_interpolated},
-          {"eer_rocch", detection.eer_rocch},
-          {"eer_threshold", detection.eer_threshold},
-          {"misses", detection.misses},
-          {"false_alarms", detection.false_alarms},
-          {"min_dcf", min_dcf},
-          {"cllr", detection.cllr},
-          {"min_cllr", detection.min_cllr}};
-}
-
-Json json_of(const DecisionShares& shares) {
-  Json json;
-  for (size_t i = 0; i < shares.size(); ++i) json[std::string(kDecisionNames[i])] = shares[i];
-  return json;
 }
 
 }  // namespace
@@ -181,19 +141,6 @@ std::string to_json(const Calibrated& result) {
                   {"fitted_speakers", result.fitted_speakers},
                   {"vouched", result.vouched},
                   {"failures", json_of(result.failures)}});
-}
-
-std::string to_json(const Audit& result) {
-  Json json{{"column", result.column},
-            {"direction", result.direction == Direction::lower ? "lower" : "higher"},
-            {"unscored", {{"targets", result.unscored_targets}, {"nontargets", result.unscored_nontargets}}},
-            {"unlabeled", result.unlabeled},
-            {"detection", json_of(result.detection)}};
-  if (result.target_decisions && result.nontarget_decisions) {
-    json["decisions"] = {{"targets", json_of(*result.target_decisions)},
-                         {"nontargets", json_of(*result.nontarget_decisions)}};
-  }
-  return text_of(json);
 }
 
 std::string error_to_json(const std::string& message) { return text_of({{"error", message}}); }

@@ -26,6 +26,9 @@ std::string printable(std::string_view text);
 // All of `text` as a number; a decimal comma serves as a point.
 std::optional<double> parse_number(std::string_view text);
 
+// "12,345".
+std::string with_commas(size_t number);
+
 // "1 file", "2 files".
 std::string count_of(size_t count, std::string_view noun);
 
