@@ -122,7 +122,7 @@ class Evaluation:
         manifest = write_table(self.folder / "manifest.tsv", tests if enrolled is tests else enrolled + tests)
         scores = self.folder / "scores.tsv"
         trials = earmark("score", "--model", model, "--manifest", manifest, "--out", scores, *options)["trials"]
-        audit = earmark("audit", scores)
+        audit = earmark("audit", scores, "--only", "detection", "--no-intervals")
         same, strangers = audit["decisions"]["targets"], audit["decisions"]["nontargets"]
         return Figures(
             trials=trials,

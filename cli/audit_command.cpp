@@ -3,21 +3,88 @@
 #include <memory>
 
 namespace earmark::cli {
+namespace {
+
+std::string quoted_for_shell(const std::string& word) {
+  const auto plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || std::string_view("-_./=:,%+@").find(c) != std::string_view::npos;
+  };
+  if (!word.empty() && std::ranges::all_of(word, plain)) return word;
+  std::string quoted = "'";
+  for (const char c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
+  return quoted + '\'';
+}
+
+// A command that gives the same audit again.
+std::string command_of(const CLI::App& command) {
+  std::string text = "earmark audit";
+  for (const CLI::Option* option : command.get_options()) {
+    for (const std::string& value : option->results()) {
+      if (option->nonpositional()) (text += " --") += option->get_lnames().front();
+      if (option->get_expected_min() > 0) (text += ' ') += quoted_for_shell(value);
+    }
+  }
+  return text;
+}
+
+// `choices` pairs each word with what it stands for.
+template <typename T>
+void add_choice(CLI::App& command, const std::string& flag, T& chosen,
+                const std::vector<std::pair<std::string, T>>& choices, const std::string& help) {
+  const auto set = [&chosen, flag, choices](const std::string& word) {
+    const auto found = std::ranges::find(choices, word, &std::pair<std::string, T>::first);
+    if (found == choices.end())
+      throw InputError("{} is '{}', and has to be {} or {}", flag, word, choices[0].first, choices[1].first);
+    chosen = found->second;
+  };
+  command.add_option_function<std::string>(flag, set, help)->type_name(choices[0].first + '|' + choices[1].first);
+}
+
+}  // namespace
 
 void add_audit(CommandLine& line) {
   const auto request = std::make_shared<api::AuditRequest>();
-  CLI::App& audit = line.add(line.root(), "audit", "EER, minDCF and Cllr of a score file", "audit scores.tsv",
-                             {Shared::threads}, [request](const api::Settings&) { return api::audit(*request); });
-  audit.add_option("SCORES", request->scores, "A table with a header; - is standard input")->required();
-  audit.add_option("--column", request->column, "Else llr, else score")->type_name("NAME");
-  audit
-      .add_option_function<std::string>(
-          "--direction",
-          [request](const std::string& way) {
-            request->direction = way == "lower" ? Direction::lower : Direction::higher;
-          },
-          "Which way is more alike")
-      ->check(CLI::IsMember({"higher", "lower"}));
+  CLI::App& audit = line.add(line.root(), "audit", "Whom does a verifier fail, and is that real?",
+                             "audit scores.txt --key trials.txt --meta speakers.csv --html report.html",
+                             {Shared::threads, Shared::false_accept}, [request, &line](const api::Settings& settings) {
+                               request->command = command_of(*line.root().get_subcommand("audit"));
+                               return api::audit(*request, settings);
+                             });
+  // An empty value is an unset variable in a script.
+  const CLI::Validator filled([](const std::string& value) { return value.empty() ? "it is empty" : ""; }, "");
+  const auto add = [&](const char* flag, auto& value, const char* type, const char* help) {
+    return audit.add_option(flag, value, help)->type_name(type)->allow_extra_args(false)->check(filled);
+  };
+  ScoreFiles& files = request->files;
+  add("SCORES", files.scores, "FILE", "Any system's scores, as text, gzip or .npy; - is standard input")->required();
+  add("OTHER,--versus", files.versus, "FILE", "A second system's scores, to compare");
+  add("--key", files.key, "K", "The trials' labels, if SCORES has none");
+  add("--meta", files.metadata, "M", "An utt2spk, a manifest, or a table per speaker, session or recording");
+  line.add_output(audit, "--html", request->html, "Write a report");
+  add("--figures", request->figures, "DIR", "Save each of the report's figures as SVG");
+  line.add_output(audit, "--csv", request->csv, "Write a row for each speaker");
+
+  add("--only", request->only, "SECTION", "checks, detection, zoo (published and speakers) or groups")->delimiter(',');
+  audit.add_flag_callback("--no-intervals", [request] { request->intervals = false; }, "Do not resample the speakers");
+  add("--cost", request->costs, "PRIOR[:MISS:FA]", "A further operating point for DCF");
+  add("--threshold", request->threshold, "T", "Where errors are counted: a score, false-accept, or else eer");
+  add("--by", request->by, "COLUMN[=EDGES]", "Group by this column too, or in these bands: age=30,45,60");
+  add("--resamples", request->resamples, "N", "For the intervals")->capture_default_str();
+  add("--seed", request->seed, "N", "For the intervals and chance")->capture_default_str();
+
+  const std::vector<std::pair<std::string, Direction>> ways = {{"higher", Direction::higher},
+                                                               {"lower", Direction::lower}};
+  add("--column", files.column, "NAME|N", "The scores; else llr, else score");
+  add_choice(audit, "--direction", request->direction, ways, "Which way is more alike");
+  add("--versus-column", files.versus_column, "NAME|N", "The second system's scores, in OTHER or else in SCORES");
+  add_choice(audit, "--versus-direction", request->versus_direction, ways, "If it is not the first system's");
+  add("--columns", files.columns, "NAMES", "Name the columns of SCORES: enroll,test,-,score")->delimiter(',');
+  add("--key-columns", files.key_columns, "NAMES", "Name the key's columns: label,enroll,test")->delimiter(',');
+  add("--labels", files.labels, "T,N", "How target and nontarget are spelled")->delimiter(',');
+  add("--id-pattern", files.id_pattern, "REGEX", "Its first group is the speaker in an id, its second the session");
+  add_choice(audit, "--join", files.join, {{"id", Join::by_id}, {"row", Join::by_row}},
+             "Else by id where both files have ids");
+  audit.add_flag("--keep-self-trials", files.keep_self_trials, "Keep trials of a recording against itself");
 }
 
 }  // namespace earmark::cli

@@ -72,13 +72,13 @@ void CommandLine::add_shared(CLI::App& command, std::initializer_list<Shared> sh
     command.add_flag("--whole", settings_.whole, "Use all the audio, with no speech detection");
 }
 
-void CommandLine::add_out(CLI::App& command, Path& out, const std::string& help) {
-  const auto set = [this, &out](const std::string& path) {
-    if (path.empty()) throw InputError("--out is empty");
+CLI::Option* CommandLine::add_output(CLI::App& command, const std::string& flag, Path& out, const std::string& help) {
+  const auto set = [this, flag, &out](const std::string& path) {
+    if (path.empty()) throw InputError("{} is empty", flag);
     out = path;
-    out_is_stdout_ = path == "-" || path == "/dev/stdout";
+    out_is_stdout_ = out_is_stdout_ || path == "-" || path == "/dev/stdout";
   };
-  command.add_option_function<std::string>("--out", set, help)->type_name("FILE")->required();
+  return command.add_option_function<std::string>(flag, set, help)->type_name("FILE");
 }
 
 int CommandLine::report(const std::vector<api::Failure>& failures) {

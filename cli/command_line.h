@@ -42,7 +42,10 @@ class CommandLine {
   }
 
   // `--out -` writes the output itself to standard output, and nothing else.
-  void add_out(CLI::App& command, Path& out, const std::string& help);
+  void add_out(CLI::App& command, Path& out, const std::string& help) {
+    add_output(command, "--out", out, help)->required();
+  }
+  CLI::Option* add_output(CLI::App& command, const std::string& flag, Path& out, const std::string& help);
 
   int run(int count, const char* const* arguments);
 

@@ -1,33 +1,69 @@
+#include <algorithm>
+
 #include "base/text.h"
 #include "render.h"
+#include "report/tables.h"
 #include "terminal.h"
 
 namespace earmark::cli {
 namespace {
 
-void render_decisions(std::string_view who, const DecisionShares& shares) {
-  say("  {:<14} match {:6.2f}%   no match {:6.2f}%   cannot tell {:6.2f}%", who, 100 * shares[0], 100 * shares[1],
-      100 * shares[2]);
+size_t letters_in(std::string_view text) {
+  return static_cast<size_t>(std::ranges::count_if(text, [](char c) { return (c & 0xc0) != 0x80; }));
+}
+
+void print(report::TextTable table, size_t most_rows = 20) {
+  if (table.rows.empty()) return;
+  const size_t more = table.rows.size() - std::min(most_rows, table.rows.size());
+  table.rows.resize(table.rows.size() - more);
+  table.rows.insert(table.rows.begin(), table.header);
+  std::vector<size_t> widths(table.header.size());
+  for (const auto& row : table.rows) {
+    for (size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], letters_in(row[i]));
+  }
+  say("");
+  say("{}", table.title);
+  for (const auto& row : table.rows) {
+    std::string line;
+    for (size_t i = 0; i < row.size(); ++i) {
+      line.append(i == 0 ? 2 : 3 + widths[i - 1] - letters_in(row[i - 1]), ' ') += row[i];
+    }
+    say("{}", line);
+  }
+  if (more > 0) say("  and {} more, in --json", with_commas(more));
+}
+
+void print(std::string_view title, const std::vector<std::string>& sentences) {
+  if (sentences.empty()) return;
+  say("");
+  say("{}", title);
+  for (const std::string& sentence : sentences) say("  {}", sentence);
 }
 
 }  // namespace
 
-void render(const Audit& result) {
-  const Detection& found = result.detection;
-  say("Equal error rate {:.2f}%, on {} same-speaker and {} different-speaker trials (column {}).",
-      100 * found.eer_interpolated, with_commas(found.targets), with_commas(found.nontargets), result.column);
-  say("  {:<14} {:.2f}% at {:.4g}; {:.2f}% on the convex hull", "EER", 100 * found.eer_interpolated,
-      found.eer_threshold, 100 * found.eer_rocch);
-  say("  {:<14} {:.4f} at a prior of 0.01, {:.4f} at 0.05, {:.4f} at SRE08's costs", "minDCF", found.min_dcf[1],
-      found.min_dcf[2], found.min_dcf[0]);
-  say("  {:<14} {:.4f} bits; {:.4f} at best", "Cllr", found.cllr, found.min_cllr);
-  if (result.target_decisions) render_decisions("Same speaker", *result.target_decisions);
-  if (result.nontarget_decisions) render_decisions("Strangers", *result.nontarget_decisions);
-  if (result.unscored_targets + result.unscored_nontargets > 0) {
-    say("  Left out for having no score: {} same-speaker and {} different-speaker trials.",
-        with_commas(result.unscored_targets), with_commas(result.unscored_nontargets));
+void render(const api::Audited& result) {
+  constexpr size_t kRowsOfAList = 8;
+  const Audit& audit = result.audit;
+  for (const std::string& finding : result.findings) say("{}", finding);
+  print("About the trials", result.cautions);
+  print(report::detection_table(audit), SIZE_MAX);
+  print(report::decision_table(audit));
+  print(report::verdict_table(audit));
+  print(report::suspect_table(audit), kRowsOfAList);
+  print(report::zoo_table(audit, audit.everyone()));
+  if (!audit.verdicts) print(report::zoo_summary_table(audit.everyone()));
+  for (const GroupColumn& column : audit.groups) print(report::group_table(column), kRowsOfAList + 1);
+  print("What was read", audit.inferred);
+
+  if (!result.written.empty()) say("");
+  const auto is_figure = [](const Path& path) { return path.extension() == ".svg"; };
+  if (const auto figures = std::ranges::count_if(result.written, is_figure); figures > 0) {
+    say("Wrote {} to {}", count_of(figures, "figure"), result.written.back().parent_path().string());
   }
-  if (result.unlabeled > 0) say("  Left out for having no label: {} trials.", with_commas(result.unlabeled));
+  for (const Path& path : result.written) {
+    if (!is_figure(path)) say("Wrote {}", path.string());
+  }
 }
 
 }  // namespace earmark::cli

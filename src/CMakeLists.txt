@@ -11,7 +11,7 @@ endfunction()
 
 earmark_layer(base LIBRARIES fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto PkgConfig::utf8proc Threads::Threads)
 earmark_layer(math USES base LIBRARIES PkgConfig::highway Eigen3::Eigen ${DNNL_LIBRARY} ${OpenMP_CXX_LIBRARIES})
-earmark_layer(data USES math)
+earmark_layer(data USES math LIBRARIES ZLIB::ZLIB)
 earmark_layer(audio USES data LIBRARIES PkgConfig::ffmpeg)
 earmark_layer(features USES audio)
 earmark_layer(neural USES features LIBRARIES PkgConfig::zip)
@@ -20,7 +20,8 @@ earmark_layer(audit USES scoring)
 earmark_layer(store USES audio LIBRARIES SQLite::SQLite3)
 earmark_layer(recognizers USES weights scoring LIBRARIES PkgConfig::curl)
 earmark_layer(decisions USES recognizers)
-earmark_layer(api USES decisions store audit)
+earmark_layer(report USES audit)
+earmark_layer(api USES decisions store report)
 
 # Kernels keep vectors in arrays, which SVE's and RVV's sizeless vectors forbid. AVX3_DL and its heirs add nothing here.
 target_compile_definitions(earmark_math PRIVATE
@@ -33,11 +34,23 @@ target_compile_definitions(earmark_weights PRIVATE
   EARMARK_GE2E_WEIGHTS="${GE2E_WEIGHTS}" EARMARK_SILERO_WEIGHTS="${SILERO_WEIGHTS}")
 add_dependencies(earmark_weights ge2e_weights)
 
+# Compiles `source` again when a file that it embeds changes. The hash changes the command line, which is all that a
+# compiler cache would notice.
+function(earmark_embeds source)
+  foreach(file IN LISTS ARGN)
+    file(SHA256 "${file}" hash)
+    string(APPEND hashes ${hash})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${file}")
+  endforeach()
+  set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS "-frandom-seed=${hashes}")
+endfunction()
+
 set(shipped "${PROJECT_SOURCE_DIR}/models")
 target_compile_definitions(earmark_recognizers PRIVATE EARMARK_SHIPPED_MODELS="${shipped}")
 foreach(method campplus builtin)
-  # The hash changes the command line, which is all that a compiler cache would notice.
-  file(SHA256 "${shipped}/${method}.earmark" hash)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${shipped}/${method}.earmark")
-  set_source_files_properties(recognizers/${method}.cpp PROPERTIES COMPILE_OPTIONS "-frandom-seed=${hash}")
+  earmark_embeds(recognizers/${method}.cpp "${shipped}/${method}.earmark")
 endforeach()
+
+set(assets "${CMAKE_CURRENT_SOURCE_DIR}/report")
+target_compile_definitions(earmark_report PRIVATE EARMARK_REPORT_ASSETS="${assets}")
+earmark_embeds(report/page.cpp "${assets}/page.css" "${assets}/page.js")

@@ -1,20 +1,40 @@
 #pragma once
 
+#include <optional>
 #include <string>
+#include <vector>
 
+#include "api/settings.h"
 #include "audit/audit.h"
-#include "base/files.h"
+#include "data/score_files.h"
 
 namespace earmark::api {
 
+// Strings are as the command line takes them, and are checked here.
 struct AuditRequest {
-  Path scores;
-  std::string column;  // empty for `llr` where there is one, and else `score`
+  ScoreFiles files;
   Direction direction = Direction::unstated;
+  Direction versus_direction = Direction::unstated;
+  std::vector<std::string> only{};   // checks, detection, zoo, published, speakers, groups; empty for all
+  std::vector<std::string> costs{};  // PRIOR or PRIOR:MISS:FALSE_ACCEPT, beside the usual three
+  std::vector<std::string> by{};     // COLUMN or COLUMN=EDGE,EDGE...
+  std::string threshold{};           // a score, "eer" or "false-accept"
+  bool intervals = true;
+  size_t resamples = AuditOptions().resamples;
+  uint64_t seed = AuditOptions().seed;
+  Path html{};
+  Path figures{};  // a folder
+  Path csv{};
+  std::string command{};  // for the report's methods
 };
 
-inline Audit audit(const AuditRequest& request) {
-  return audit_scores(read_score_table(request.scores, request.column), request.direction, request.scores.string());
-}
+struct Audited {
+  Audit audit;
+  std::vector<std::string> findings;
+  std::vector<std::string> cautions;
+  std::vector<Path> written;
+};
+
+Audited audit(const AuditRequest& request, const Settings& settings);
 
 }  // namespace earmark::api

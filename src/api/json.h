@@ -25,7 +25,7 @@ std::string to_json(const std::vector<ModelInfo>& result);
 std::string to_json(const Embedded& result);
 std::string to_json(const Scored& result);
 std::string to_json(const Calibrated& result);
-std::string to_json(const Audit& result);
+std::string to_json(const Audited& result);
 std::string error_to_json(const std::string& message);
 
 }  // namespace earmark::api

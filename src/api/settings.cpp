@@ -75,10 +75,10 @@ void protect_inputs(const Path& output, const std::vector<Path>& inputs, const s
   };
   if (std::ranges::any_of(inputs, is_output) || std::ranges::any_of(samples, is_output, &Sample::path) ||
       is_output(settings.model)) {
-    throw InputError("{}: this is one of the inputs, and would be overwritten; choose another --out", output.string());
+    throw InputError("{}: this is one of the inputs, and would be overwritten; choose another output", output.string());
   }
   if (holds_audio_or_a_store(output)) {
-    throw InputError("{}: this is a recording or a store, and would be overwritten; choose another --out",
+    throw InputError("{}: this is a recording or a store, and would be overwritten; choose another output",
                      output.string());
   }
 }

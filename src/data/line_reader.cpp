@@ -7,8 +7,58 @@
 
 namespace earmark {
 
+namespace {
+
+constexpr size_t kBlock = size_t{1} << 18;
+
+// Past the last line of `text` that is surely whole: a CR at the very end may be half of a CR LF.
+size_t end_of_whole_lines(std::string_view text) {
+  return text.substr(0, text.size() - (text.ends_with('\r') ? 1 : 0)).find_last_of("\r\n") + 1;
+}
+
+// Past the last of these whole lines that leaves no quote open. If there is none, the quote is taken for a stray one.
+size_t end_outside_quotes(std::string_view lines) {
+  if (lines.find('"') == std::string_view::npos) return lines.size();
+  bool open = std::ranges::count(lines, '"') % 2 == 1;
+  for (size_t end = lines.size(); end > 0; --end) {
+    if (!open && (lines[end - 1] == '\n' || lines[end - 1] == '\r')) return end;
+    open = open != (lines[end - 1] == '"');
+  }
+  return lines.size();
+}
+
+}  // namespace
+
+bool LineReader::append_block(std::string& text) {
+  const size_t before = text.size();
+  text.resize(before + kBlock);
+  text.resize(before + file_->read(&text[before], kBlock));
+  return text.size() > before;
+}
+
+bool LineReader::hand_over(LineReader& part, bool keep_quotes_whole) {
+  // The part's buffer is written over and not cleared, which would have it zeroed again.
+  std::string& text = part.buffer_;
+  const size_t carried = buffer_.size() - position_;
+  text.resize(carried + kBlock);
+  buffer_.copy(text.data(), carried, position_);
+  text.resize(carried + file_->read(&text[carried], kBlock));
+  size_t end = text.size() == carried ? carried : end_of_whole_lines(text);
+  while (end == 0 && !text.empty()) {
+    if (text.size() > kLongestLine)
+      throw InputError("{}: a line may be {} MB long at most", name(), kLongestLine >> 20);
+    end = append_block(text) ? end_of_whole_lines(text) : text.size();
+  }
+  if (keep_quotes_whole && text.size() > carried) end = end_outside_quotes({text.data(), end});
+  buffer_.assign(text, end);
+  position_ = 0;
+  text.resize(end);
+  part.rewind();
+  return end > 0;
+}
+
 bool LineReader::refill() {
-  constexpr size_t kBlock = size_t{1} << 18;
+  if (!file_) return false;
   if (!keeping_) {
     buffer_.erase(0, position_);
     position_ = 0;
@@ -16,10 +66,7 @@ bool LineReader::refill() {
   if (buffer_.size() > kLongestLine) {
     throw InputError("{}, line {}: a line may be {} MB long at most", name(), number_ + 1, kLongestLine >> 20);
   }
-  const size_t before = buffer_.size();
-  buffer_.resize(before + kBlock);
-  buffer_.resize(before + file_.read(&buffer_[before], kBlock));
-  return buffer_.size() > before;
+  return append_block(buffer_);
 }
 
 bool LineReader::next(std::string_view& line) {
@@ -43,9 +90,9 @@ bool LineReader::next(std::string_view& line) {
   return true;
 }
 
-void LineReader::rewind() {
+void LineReader::rewind(size_t lines_before) {
   position_ = 0;
-  number_ = 0;
+  number_ = lines_before;
   keeping_ = false;
 }
 

@@ -4,9 +4,13 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
+#include <bit>
+#include <cstring>
 #include <utility>
 
 #include "base/text.h"
+#include "math/scan_kernels.h"
 
 namespace earmark {
 namespace {
@@ -38,11 +42,17 @@ std::string column_key(std::string_view name) {
   return key;
 }
 
-std::string table_cell(std::string_view text) {
+bool is_missing(std::string_view cell) {
+  constexpr std::array<std::string_view, 9> kSpellings = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-"};
+  return cell.size() <= 4 && std::ranges::find(kSpellings, ascii_lower(cell)) != kSpellings.end();
+}
+
+std::string table_cell(std::string_view text, char separator) {
   std::string cell = looks_like_formula(text) ? "'" : "";
-  const bool quoted = text.starts_with('"') || text.find_first_of("\t\r\n") != kNowhere;
+  const bool quoted =
+      text.starts_with('"') || text.find_first_of(separator == '\t' ? "\t\r\n" : "\t\r\n\",;") != kNowhere;
   for (const char c : text) cell.append(quoted && c == '"' ? 2 : 1, c == '\r' || c == '\n' ? ' ' : c);
-  return quoted ? '"' + cell + '"' : cell;
+  return quoted ? fmt::format("\"{}\"", cell) : cell;
 }
 
 TableReader::TableReader(const Path& path, std::initializer_list<std::string_view> known_columns) : lines_(path) {
@@ -101,21 +111,72 @@ bool TableReader::split(std::string_view line, char separator) {
     last = end == kNowhere;
     if (!last) line.remove_prefix(end + 1);
   }
+  size_ = cells_.size();
+  return true;
+}
+
+void TableReader::mark_part() {
+  const std::string_view block = lines_.block();
+  separator_bits_.assign(block.size() / 8 + 2 * sizeof(uint64_t), 0);
+  stop_bits_.assign(separator_bits_.size(), 0);
+  needs_trimming_ = kernels::mark_bytes(block, separator_, separator_bits_.data(), stop_bits_.data());
+  stop_bits_[block.size() / 8] |= 1 << (block.size() % 8);
+  if (needs_trimming_ && !is_utf8(block)) stop_bits_.clear();
+}
+
+// What `split` gives for the next line of a part, if that line has no quotes and ends in the usual way.
+inline bool TableReader::split_marked() {
+  constexpr size_t kWindow = 56;  // the bits that eight bytes hold from any bit of the first
+  const auto window = [](const std::vector<uint8_t>& bits, size_t at) {
+    uint64_t word = 0;
+    std::memcpy(&word, &bits[at / 8], sizeof word);
+    return (word >> (at % 8)) & ((uint64_t{1} << kWindow) - 1);
+  };
+  const char* text = lines_.block().data();
+  const size_t start = lines_.position();
+  size_t begin = start;
+  size_t count = 0;
+  size_t at = start;
+  uint64_t stops = 0;
+  for (;; at += kWindow) {
+    if (cells_.size() <= count + kWindow) cells_.resize(count + kWindow + 1);
+    std::string_view* cells = cells_.data();
+    stops = window(stop_bits_, at);
+    for (uint64_t ends = window(separator_bits_, at) & (stops - 1) & ~stops; ends != 0; ends &= ends - 1) {
+      const size_t end = at + std::countr_zero(ends);
+      cells[count++] = {text + begin, end - begin};
+      begin = end + 1;
+    }
+    if (stops != 0) break;
+  }
+  const size_t end = at + std::countr_zero(stops);
+  if (text[end] != '\n' && (text[end] != '\r' || text[end + 1] != '\n')) return false;
+  cells_[count++] = {text + begin, end - begin};
+  line_ = {text + start, end - start};
+  lines_.pass_line(end + (text[end] == '\n' ? 1 : 2));
+  const std::span cells(cells_.data(), count);
+  if (needs_trimming_) std::ranges::transform(cells, cells.begin(), trimmed);
+  size_ = count - (separator_ == ' ' ? std::ranges::remove_if(cells, &std::string_view::empty).size() : 0);
+  return true;
+}
+
+bool TableReader::split_next() {
+  constexpr size_t kMostLinesInARow = 1000;
+  if (!lines_.next(line_)) return false;
+  for (size_t lines = 1; !split(line_, separator_); ++lines) {
+    joined_lines_ = std::string(line_) + '\n';
+    if (lines == kMostLinesInARow || joined_lines_.size() > LineReader::kLongestLine || !lines_.next(line_)) {
+      fail("the quote that opens on line {} is never closed", lines_.number() + 1 - lines);
+    }
+    line_ = joined_lines_ += line_;
+  }
   return true;
 }
 
 bool TableReader::next() {
-  constexpr size_t kMostLinesInARow = 1000;
-  while (lines_.next(line_)) {
-    for (size_t lines = 1; !split(line_, separator_); ++lines) {
-      joined_lines_ = std::string(line_) + '\n';
-      if (lines == kMostLinesInARow || joined_lines_.size() > LineReader::kLongestLine || !lines_.next(line_)) {
-        fail("the quote that opens on line {} is never closed", lines_.number() + 1 - lines);
-      }
-      line_ = joined_lines_ += line_;
-    }
-    while (!cells_.empty() && cells_.back().empty()) cells_.pop_back();
-    if (cells_.empty() || (line_.starts_with("# ") && (!has_header() || size() == 1)) || repeats_header()) continue;
+  while ((!stop_bits_.empty() && split_marked()) || split_next()) {
+    while (size_ > 0 && cells_[size_ - 1].empty()) --size_;
+    if (size_ == 0 || (line_.starts_with("# ") && (!has_header() || size() == 1)) || repeats_header()) continue;
     if (has_header() && size() > columns_.size()) {
       fail("it has {} cells, and the header {}; put quotes around a cell that holds the separator", size(),
            columns_.size());
@@ -126,9 +187,14 @@ bool TableReader::next() {
 }
 
 bool TableReader::repeats_header() const {
-  return has_header() && size() <= columns_.size() && cells_.back().size() == columns_[size() - 1].size() &&
-         std::equal(cells_.begin(), cells_.end(), columns_.begin(),
-                    [](std::string_view cell, const std::string& column) { return column_key(cell) == column; });
+  if (size_ > columns_.size()) return false;
+  // Lengths and first letters settle nearly every row.
+  const std::string_view last = cells_[size_ - 1];
+  if (last.size() != columns_[size_ - 1].size() || (last[0] | ' ') != (columns_[size_ - 1][0] | ' ')) return false;
+  for (size_t i = 0; i < size_; ++i) {
+    if (cells_[i].size() < columns_[i].size() || column_key(cells_[i]) != columns_[i]) return false;
+  }
+  return true;
 }
 
 TableReader::Column TableReader::find(std::string_view name) const {
@@ -145,16 +211,10 @@ size_t TableReader::require(std::string_view name) const {
   throw InputError("{}: there is no column '{}'; the header has {}", this->name(), name, fmt::join(columns_, ", "));
 }
 
-std::string_view TableReader::operator[](Column column) const {
-  return column && *column < size() ? cells_[*column] : std::string_view();
-}
-
 std::optional<double> TableReader::number(Column column) const {
   const std::string_view cell = (*this)[column];
   if (const auto value = parse_number(cell)) return value;
-  for (const char* missing : {"", "na", "n/a", "#n/a", "null", "none", "-"}) {
-    if (ascii_lower(cell) == missing) return std::nullopt;
-  }
+  if (is_missing(cell)) return std::nullopt;
   fail("'{}' is not a number", cell);
 }
 

@@ -1,12 +1,10 @@
 #include "scoring/metrics.h"
 
 #include <algorithm>
-#include <boost/sort/pdqsort/pdqsort.hpp>
 #include <cmath>
-#include <limits>
 #include <numbers>
 
-#include "math/statistics.h"
+#include "scoring/metrics_roc.h"
 
 namespace earmark {
 namespace {
@@ -18,86 +16,103 @@ struct Rates {
   double gap() const { return miss - false_alarm; }
 };
 
-// Where the line between two points on either side of the diagonal crosses it.
-double crossing(Rates below, Rates above) {
+Rates rates_at(const Roc& roc, const RocPoint& point) { return {roc.miss_rate(point), roc.false_alarm_rate(point)}; }
+
+// Where the lines between the points cross the diagonal.
+double equal_error_rate(const Roc& roc) {
+  const auto past =
+      std::ranges::partition_point(roc.points, [&](const RocPoint& point) { return rates_at(roc, point).gap() < 0; });
+  const Rates below = rates_at(roc, past[-1]);
+  const Rates above = rates_at(roc, *past);
   return below.miss + (above.miss - below.miss) * below.gap() / (below.gap() - above.gap());
 }
 
-// Trials of neighboring scores.
-struct Pool {
-  double targets;
-  double nontargets;
-};
-
-// Pool adjacent violators: the pools that remain are the edges of the ROC's convex hull.
-void add_to_hull(std::vector<Pool>& hull, Pool pool) {
-  while (!hull.empty() && hull.back().targets * pool.nontargets >= pool.targets * hull.back().nontargets) {
-    pool = {pool.targets + hull.back().targets, pool.nontargets + hull.back().nontargets};
-    hull.pop_back();
+// Pool adjacent violators: each edge that remains has a greater share of targets than the one before it.
+Roc convex_hull(const Roc& roc) {
+  std::vector<RocPoint> hull;
+  const auto violates = [&](const RocPoint& next) {
+    const RocPoint& last = hull.back();
+    const RocPoint& before = hull[hull.size() - 2];
+    return (last.misses - before.misses) * (last.false_alarms - next.false_alarms) >=
+           (next.misses - last.misses) * (before.false_alarms - last.false_alarms);
+  };
+  for (const RocPoint& point : roc.points) {
+    if (!hull.empty() && point.misses == hull.back().misses && point.false_alarms == hull.back().false_alarms) continue;
+    while (hull.size() >= 2 && violates(point)) hull.pop_back();
+    hull.push_back(point);
   }
-  hull.push_back(pool);
+  return {std::move(hull)};
 }
 
-void measure_on_hull(const std::vector<Pool>& hull, Detection& detection) {
-  detection.min_dcf.fill(1);
-  Rates rates;
-  for (const Pool& pool : hull) {
-    const double targets = pool.targets / static_cast<double>(detection.targets);
-    const double nontargets = pool.nontargets / static_cast<double>(detection.nontargets);
-    const Rates next{rates.miss + targets, std::max(0.0, rates.false_alarm - nontargets)};
-    if (rates.gap() < 0 && next.gap() >= 0) detection.eer_rocch = crossing(rates, next);
-    rates = next;
-    for (size_t i = 0; i < kUsualCosts.size(); ++i) {
-      const double miss = kUsualCosts[i].miss * kUsualCosts[i].target_prior;
-      const double false_alarm = kUsualCosts[i].false_alarm * (1 - kUsualCosts[i].target_prior);
-      const double cost = (miss * rates.miss + false_alarm * rates.false_alarm) / std::min(miss, false_alarm);
-      detection.min_dcf[i] = std::min(detection.min_dcf[i], cost);
-    }
-    for (const double share : {targets, nontargets}) {
-      if (share > 0) detection.min_cllr += share * std::log2((targets + nontargets) / share) / 2;
-    }
-  }
-}
-
-double mean_loss_in_bits(const std::vector<double>& scores, double sign) {
-  double sum = 0;
-  for (const double score : scores) sum += softplus(-sign * score);
-  return sum / static_cast<double>(scores.size()) / std::numbers::ln2;
+const RocPoint& first_within(const Roc& roc, double false_accept) {
+  return *std::ranges::partition_point(roc.points, [&](const RocPoint& point) {
+    return point.false_alarms > most_false_alarms(false_accept, roc.points.front().false_alarms);
+  });
 }
 
 }  // namespace
 
-Detection measure_detection(std::vector<double> targets, std::vector<double> nontargets) {
-  boost::sort::pdqsort(targets.begin(), targets.end());
-  boost::sort::pdqsort(nontargets.begin(), nontargets.end());
-  Detection detection{.targets = targets.size(), .nontargets = nontargets.size()};
-  detection.cllr = (mean_loss_in_bits(targets, 1) + mean_loss_in_bits(nontargets, -1)) / 2;
+double Costs::bayes_threshold() const { return std::log(false_alarm * (1 - target_prior) / (miss * target_prior)); }
 
-  constexpr double kInfinity = std::numeric_limits<double>::infinity();
-  std::vector<Pool> hull;
-  Rates rates;
-  double closest = kInfinity;
-  // The threshold rises through the distinct scores; t and n count the trials below it.
-  for (size_t t = 0, n = 0; t < targets.size() || n < nontargets.size(); ++detection.distinct_scores) {
-    const double score =
-        std::min(t < targets.size() ? targets[t] : kInfinity, n < nontargets.size() ? nontargets[n] : kInfinity);
-    if (std::abs(rates.gap()) <= closest) {
-      closest = std::abs(rates.gap());
-      detection.eer_threshold = score;
-      detection.misses = t;
-      detection.false_alarms = nontargets.size() - n;
-    }
-    Pool tied{0, 0};
-    for (; t < targets.size() && targets[t] == score; ++t) ++tied.targets;
-    for (; n < nontargets.size() && nontargets[n] == score; ++n) ++tied.nontargets;
-    add_to_hull(hull, tied);
-    const Rates next{static_cast<double>(t) / static_cast<double>(targets.size()),
-                     static_cast<double>(nontargets.size() - n) / static_cast<double>(nontargets.size())};
-    if (rates.gap() < 0 && next.gap() >= 0) detection.eer_interpolated = crossing(rates, next);
-    detection.auc += (next.miss - rates.miss) * (1 - (rates.false_alarm + next.false_alarm) / 2);
-    rates = next;
+double Costs::of(double miss_rate, double false_alarm_rate) const {
+  const double of_miss = miss * target_prior;
+  const double of_false_alarm = false_alarm * (1 - target_prior);
+  return (of_miss * miss_rate + of_false_alarm * false_alarm_rate) / std::min(of_miss, of_false_alarm);
+}
+
+std::vector<Costs> usual_costs() { return {{"sre08", 0.01, 10, 1}, {"p0.01", 0.01}, {"p0.05", 0.05}}; }
+
+const RocPoint& Roc::at(double threshold) const {
+  return *std::ranges::lower_bound(points, threshold, {}, &RocPoint::threshold);
+}
+
+RocMeasures measure_roc(const Roc& roc, const DetectionOptions& options) {
+  const Roc hull = convex_hull(roc);
+  RocMeasures measures{.eer_interpolated = equal_error_rate(roc),
+                       .eer_rocch = equal_error_rate(hull),
+                       .miss_at_false_accept = roc.miss_rate(first_within(roc, options.false_accept))};
+  for (size_t i = 1; i < roc.points.size(); ++i) {
+    const Rates from = rates_at(roc, roc.points[i - 1]);
+    const Rates to = rates_at(roc, roc.points[i]);
+    measures.auc += (to.miss - from.miss) * (1 - (from.false_alarm + to.false_alarm) / 2);
   }
-  measure_on_hull(hull, detection);
+  for (size_t i = 1; i < hull.points.size(); ++i) {
+    const double targets = (hull.points[i].misses - hull.points[i - 1].misses) / roc.points.back().misses;
+    const double nontargets =
+        (hull.points[i - 1].false_alarms - hull.points[i].false_alarms) / roc.points.front().false_alarms;
+    for (const double share : {targets, nontargets}) {
+      if (share > 0) measures.min_cllr += share * std::log2((targets + nontargets) / share) / 2;
+    }
+  }
+  for (const Costs& costs : options.costs) {
+    const auto cost = [&](const RocPoint& point) {
+      return costs.of(roc.miss_rate(point), roc.false_alarm_rate(point));
+    };
+    measures.min_dcf.push_back(cost(std::ranges::min(hull.points, {}, cost)));
+    measures.actual_dcf.push_back(cost(roc.at(costs.bayes_threshold())));
+  }
+  return measures;
+}
+
+Detection measure_detection(const std::vector<double>& targets, const std::vector<double>& nontargets,
+                            const DetectionOptions& options) {
+  TracedRoc traced = trace_roc(targets, nontargets, options);
+  Detection detection{measure_roc(traced.roc, options), targets.size(), nontargets.size(), traced.distinct_scores};
+  detection.cllr =
+      (traced.target_loss / targets.size() + traced.nontarget_loss / nontargets.size()) / 2 / std::numbers::ln2;
+  detection.roc = std::move(traced.roc);
+  detection.at_false_accept = first_within(detection.roc, options.false_accept);
+
+  // In whole numbers, so that rounding breaks no tie. The last point is no observed score.
+  const auto gap = [&](const RocPoint& point) {
+    return point.misses * nontargets.size() - point.false_alarms * targets.size();
+  };
+  const std::vector<RocPoint>& points = detection.roc.points;
+  auto closest = std::ranges::partition_point(points, [&](const RocPoint& point) { return gap(point) < 0; });
+  if (closest + 1 == points.end() || -gap(closest[-1]) < gap(*closest)) --closest;
+  detection.eer_threshold = closest->threshold;
+  detection.misses = static_cast<size_t>(closest->misses);
+  detection.false_alarms = static_cast<size_t>(closest->false_alarms);
   return detection;
 }
 

@@ -1,0 +1,198 @@
+#include "audit/pairing.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/random.h"
+
+namespace earmark {
+namespace {
+
+// Each pair has one of a term's levels, and each level an effect.
+struct Term {
+  std::vector<uint32_t> levels;
+  double ridge = 0;  // in pairs
+  std::vector<double> effects{};
+};
+
+class AdditiveFit {
+ public:
+  explicit AdditiveFit(const std::vector<SpeakerPair>& pairs) : pairs_(pairs), residuals_(pairs.size()) {
+    std::ranges::transform(pairs, residuals_.begin(), &SpeakerPair::mean);
+  }
+
+  // The last two terms are the speakers'. Theirs alone have a ridge, so that what they share with a group goes to it.
+  template <typename LevelOf>
+  void add(LevelOf level_of, double ridge = 0) {
+    Term term{std::vector<uint32_t>(pairs_.size()), ridge};
+    std::ranges::transform(pairs_, term.levels.begin(), level_of);
+    term.effects.resize(std::ranges::max(term.levels) + 1);
+    const auto place =
+        ridge > 0 ? terms_.end() : std::ranges::find_if(terms_, [](const Term& one) { return one.ridge > 0; });
+    terms_.insert(place, std::move(term));
+  }
+
+  void drop_last_group_term() { terms_.erase(terms_.end() - 3); }
+
+  void fit() {
+    std::ranges::transform(pairs_, residuals_.begin(), &SpeakerPair::mean);
+    for (Term& term : terms_) std::ranges::fill(term.effects, 0);
+    double change = HUGE_VAL;
+    for (int sweep = 0; sweep < 50 && change > 2e-3; ++sweep) {
+      change = 0;
+      for (Term& term : terms_) change = std::max(change, refit(term));
+    }
+  }
+
+  const std::vector<double>& residuals() const { return residuals_; }
+  const std::vector<Term>& terms() const { return terms_; }
+
+ private:
+  double refit(Term& term) {
+    std::vector<double> steps(term.effects.size());
+    std::vector<double> counts(steps.size(), term.ridge + 1e-9);
+    for (size_t i = 0; i < residuals_.size(); ++i) {
+      steps[term.levels[i]] += residuals_[i];
+      ++counts[term.levels[i]];
+    }
+    double squares = 0;
+    for (size_t level = 0; level < steps.size(); ++level) {
+      steps[level] = (steps[level] - term.ridge * term.effects[level]) / counts[level];
+      term.effects[level] += steps[level];
+      squares += counts[level] * steps[level] * steps[level];
+    }
+    for (size_t i = 0; i < residuals_.size(); ++i) residuals_[i] -= steps[term.levels[i]];
+    return std::sqrt(squares / residuals_.size());
+  }
+
+  const std::vector<SpeakerPair>& pairs_;
+  std::vector<double> residuals_;
+  std::vector<Term> terms_;
+};
+
+// Speakers whom no chain of trials joins cannot be compared.
+std::vector<uint32_t> islands_of(const std::vector<SpeakerPair>& pairs, size_t speakers) {
+  std::vector<DesignBlock> blocks(speakers);
+  for (const SpeakerPair& pair : pairs) blocks[pair.test].treatments.push_back(pair.enrolled);
+  return connected_components(blocks, speakers);
+}
+
+bool is_held_out(const SpeakerPair& pair) {
+  const uint64_t both = uint64_t{std::min(pair.enrolled, pair.test)} << 32 | std::max(pair.enrolled, pair.test);
+  return ((both * 0x9e3779b97f4a7c15U >> 29) ^ both) * 0xbf58476d1ce4e5b9U >> 62 == 0;
+}
+
+// For each speaker, the sum over their pairs of the pair's likeness times the other speaker's value.
+std::vector<double> pull_of_partners(const std::vector<SpeakerPair>& pairs, const std::vector<double>& likeness,
+                                     const std::vector<double>& values) {
+  std::vector<double> pulls(values.size());
+  for (size_t i = 0; i < pairs.size(); ++i) {
+    pulls[pairs[i].enrolled] += likeness[i] * values[pairs[i].test];
+    pulls[pairs[i].test] += likeness[i] * values[pairs[i].enrolled];
+  }
+  return pulls;
+}
+
+std::vector<double> signs_of(std::vector<double> values) {
+  for (double& value : values) value = value < 0 ? -1 : 1;
+  return values;
+}
+
+// Two kinds of speaker, +1 and -1, who score higher within their kind: the signs of the residuals' leading eigenvector.
+// Empty unless pairs that were held out bear the split out.
+std::vector<double> find_two_kinds(const std::vector<SpeakerPair>& pairs, const std::vector<double>& residuals,
+                                   size_t speakers) {
+  constexpr double kLeastZ = 6;
+  std::vector<double> known(pairs.size());
+  for (size_t i = 0; i < pairs.size(); ++i) known[i] = is_held_out(pairs[i]) ? 0 : residuals[i];
+  const std::vector<double> degrees =
+      pull_of_partners(pairs, std::vector<double>(pairs.size(), 1), std::vector<double>(speakers, 1));
+  Random random(1);
+  std::vector<double> kinds(speakers);
+  for (double& kind : kinds) kind = random.normal();
+  for (int step = 0; step < 40; ++step) {
+    std::vector<double> pulls = pull_of_partners(pairs, known, kinds);
+    for (size_t i = 0; i < speakers; ++i) pulls[i] /= degrees[i] + 5;
+    const double norm = std::sqrt(std::transform_reduce(pulls.begin(), pulls.end(), pulls.begin(), 1e-300) / speakers);
+    // Keeping some of the old vector favors positive eigenvalues; the limit keeps a few speakers from ruling it.
+    for (size_t i = 0; i < speakers; ++i) kinds[i] = std::clamp(0.3 * kinds[i] + pulls[i] / norm, -2.0, 2.0);
+  }
+  kinds = signs_of(kinds);
+  double agreement = 0;
+  double squares = 0;
+  for (size_t i = 0; i < pairs.size(); ++i) {
+    const double held_out = residuals[i] - known[i];
+    agreement += held_out * kinds[pairs[i].enrolled] * kinds[pairs[i].test];
+    squares += held_out * held_out;
+  }
+  return agreement > kLeastZ * std::sqrt(squares) ? signs_of(pull_of_partners(pairs, residuals, kinds))
+                                                  : std::vector<double>();
+}
+
+bool add_hidden_grouping(AdditiveFit& fit, const std::vector<SpeakerPair>& pairs, size_t speakers) {
+  std::vector<double> kinds = find_two_kinds(pairs, fit.residuals(), speakers);
+  if (kinds.empty()) return false;
+  for (int round = 0;; ++round) {
+    fit.add([&](const SpeakerPair& pair) {
+      return static_cast<uint32_t>((kinds[pair.enrolled] + kinds[pair.test]) / 2 + 1);
+    });
+    fit.fit();
+    if (round == 2) return true;
+    // With the split's effect known, a speaker who meets only their own kind tells of it too.
+    std::vector<double> effects = fit.terms().end()[-3].effects;
+    effects.resize(3);
+    const double half_gap = ((effects[0] + effects[2]) / 2 - effects[1]) / 2;
+    std::vector<double> likeness = fit.residuals();
+    for (size_t i = 0; i < pairs.size(); ++i) likeness[i] += half_gap * kinds[pairs[i].enrolled] * kinds[pairs[i].test];
+    kinds = signs_of(pull_of_partners(pairs, likeness, kinds));
+    fit.drop_last_group_term();
+  }
+}
+
+// Where everyone meets nearly everyone, there is no pairing to allow for.
+bool is_nearly_complete(const std::vector<SpeakerPair>& pairs, size_t speakers) {
+  std::vector<bool> enrolled(speakers);
+  std::vector<bool> tested(speakers);
+  for (const SpeakerPair& pair : pairs) enrolled[pair.enrolled] = tested[pair.test] = true;
+  return pairs.size() >= 0.9 * std::ranges::count(enrolled, true) * (std::ranges::count(tested, true) - 1.0);
+}
+
+}  // namespace
+
+Pairing fit_pairing(const std::vector<SpeakerPair>& pairs, size_t speakers, const std::vector<Grouping>& groupings) {
+  constexpr size_t kMostHiddenGroupings = 3;
+  AdditiveFit fit(pairs);
+  const std::vector<uint32_t> islands = islands_of(pairs, speakers);
+  fit.add([&](const SpeakerPair& pair) { return islands[pair.enrolled]; });
+  const auto sex = std::ranges::find(groupings, "sex", &Grouping::name);
+  const bool by_sex = sex != groupings.end() && !sex->of_speaker.empty();
+  for (const Grouping& grouping : groupings) {
+    if (grouping.of_speaker.empty()) continue;
+    // A shared accent does more within a sex than across.
+    fit.add([&](const SpeakerPair& pair) -> uint32_t {
+      const uint32_t value = grouping.of_speaker[pair.enrolled];
+      if (value == Grouping::kUnknown || grouping.of_speaker[pair.test] == Grouping::kUnknown) return 0;
+      if (value != grouping.of_speaker[pair.test]) return 1;
+      return 2 + 2 * value + (by_sex && sex->of_speaker[pair.enrolled] == sex->of_speaker[pair.test] ? 1 : 0);
+    });
+  }
+  fit.add(&SpeakerPair::enrolled, 1);
+  fit.add(&SpeakerPair::test, 1);
+  fit.fit();
+
+  Pairing pairing;
+  const bool complete = is_nearly_complete(pairs, speakers);
+  while (!complete && pairing.hidden_groupings < kMostHiddenGroupings && add_hidden_grouping(fit, pairs, speakers)) {
+    ++pairing.hidden_groupings;
+  }
+  pairing.of_enrolled = fit.terms().end()[-2].effects;
+  pairing.of_test = fit.terms().back().effects;
+  pairing.of_design.resize(pairs.size());
+  for (size_t i = 0; i < pairs.size(); ++i) {
+    pairing.of_design[i] =
+        pairs[i].mean - fit.residuals()[i] - pairing.of_enrolled[pairs[i].enrolled] - pairing.of_test[pairs[i].test];
+  }
+  return pairing;
+}
+
+}  // namespace earmark

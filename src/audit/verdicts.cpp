@@ -1,0 +1,301 @@
+#include "audit/verdicts.h"
+
+#include <algorithm>
+#include <numbers>
+
+#include "audit/observations.h"
+#include "base/parallel.h"
+#include "math/distributions.h"
+#include "math/statistics.h"
+
+namespace earmark {
+namespace {
+
+// The variances, and how well they are known: they are fitted again without each of several shares of the speakers.
+class FittedVariances {
+ public:
+  explicit FittedVariances(const std::vector<VarianceEquations>& of_speakers) {
+    constexpr size_t kMostShares = 40;
+    std::vector<VarianceEquations> shares;
+    size_t next = 0;
+    for (const VarianceEquations& equations : of_speakers) {
+      if (equations.factors[kTrial][kTrial] == 0) continue;
+      shares.resize(std::min(kMostShares, next + 1));
+      shares[next++ % kMostShares].add(equations);
+      all_.add(equations);
+    }
+    values = all_.solve(all_.of_values);
+    for (const VarianceEquations& share : shares) {
+      VarianceEquations rest = all_;
+      rest.add(share, -1);
+      without_shares_.push_back(rest.solve(rest.of_values));
+    }
+  }
+
+  Variances of_errors() const { return all_.solve(all_.of_errors); }
+
+  // Satterthwaite's, for the variance that these factors give.
+  double degrees_of_freedom(const Variances& factors) const {
+    const double variance = dot(factors, values);
+    double jackknife = 0;
+    for (const Variances& other : without_shares_) jackknife += std::pow(dot(factors, other) - variance, 2);
+    const double contrasts = dot(all_.factors[kTrial], {1, 1, 1, 1});
+    return std::max(1.0, std::min(contrasts / 2, 2 * variance * variance / (jackknife + 1e-300)));
+  }
+
+  Variances values{};
+
+ private:
+  VarianceEquations all_;
+  std::vector<Variances> without_shares_;
+};
+
+class RoleJudge {
+ public:
+  RoleJudge(Role role, RoleObservations observations, const Cast& cast, const RoleProfile& profile, int threads)
+      : role_(role),
+        observations_(std::move(observations)),
+        cast_(cast),
+        profile_(profile),
+        threads_(threads),
+        speakers_(cast.speakers.size()),
+        set_aside_(speakers_),
+        suspects_(speakers_) {}
+
+  RoleVerdicts judge(std::vector<SuspectRecording>& suspects) {
+    RoleVerdicts verdicts{std::vector<SpeakerVerdict>(speakers_)};
+    std::vector<VarianceEquations> equations(speakers_);
+    std::vector<Variances> rate_factors(speakers_);
+    for_each_speaker([&](size_t speaker, const DependentScores& scores) {
+      equations[speaker] = scores.equations();
+      rate_factors[speaker] = scores.mean(scores.weights_by_trials()).factors;
+    });
+    const FittedVariances with_suspects(equations);
+    count_independent_trials(with_suspects.of_errors(), rate_factors, verdicts);
+
+    // Without ids, nothing tells which trials share a recording.
+    if (!cast_.has_ids && !cast_.has_sessions) return verdicts;
+    for_each_speaker([&](size_t speaker, DependentScores scores) {
+      if (set_suspects_aside(speaker, scores, with_suspects)) equations[speaker] = scores.equations();
+    });
+    for (const auto& of_speaker : suspects_) suspects.insert(suspects.end(), of_speaker.begin(), of_speaker.end());
+    test_speakers(FittedVariances(equations), verdicts);
+    return verdicts;
+  }
+
+ private:
+  DependentScores scores_of(size_t speaker) const {
+    DependentScores scores(observations_.of(speaker), cast_, speaker);
+    for (const uint32_t level : set_aside_[speaker]) scores = scores.without(level);
+    return scores;
+  }
+
+  template <typename Visit>
+  void for_each_speaker(Visit visit) const {
+    parallel_for(speakers_, threads_, [&](size_t speaker) {
+      if (!observations_.of(speaker).empty()) visit(speaker, scores_of(speaker));
+    });
+  }
+
+  void count_independent_trials(const Variances& variances, const std::vector<Variances>& factors,
+                                RoleVerdicts& verdicts) const {
+    ScoreTally all;
+    for (const Observation& observation : observations_.all) {
+      all.trials += observation.trials;
+      all.sum += observation.error_share * observation.trials;
+    }
+    for (size_t i = 0; i < speakers_; ++i) {
+      if (profile_.trials[i] == 0) continue;
+      const double variance = dot(factors[i], variances);
+      const double trials = profile_.trials[i];
+      verdicts.speakers[i].standing = Standing::too_few_trials;
+      verdicts.speakers[i].independent_trials = observations_.of(i).empty() ? 1
+                                                : variance > 0
+                                                    ? std::clamp(all.mean() * (1 - all.mean()) / variance, 1.0, trials)
+                                                    : trials;
+    }
+  }
+
+  // The worst first, since it also drags down the recordings that it is paired with.
+  bool set_suspects_aside(size_t speaker, DependentScores& scores, const FittedVariances& variances) {
+    constexpr size_t kMostPerSpeaker = 8;
+    constexpr double kLeastShift = 1;  // in standard deviations
+    const double least_p = kFalseDiscoveryRate / (2 * cast_.recordings.size());
+    const double least_z = normal_upper_quantile(least_p);
+    while (set_aside_[speaker].size() < kMostPerSpeaker) {
+      std::optional<SuspectRecording> worst;
+      uint32_t level = 0;
+      for (const Effect effect : {kRecording, kSession}) {
+        for (const auto& contrast : scores.contrasts(effect)) {
+          const double z = contrast.of_values / std::sqrt(dot(contrast.factors, variances.values));
+          if (contrast.observations < 2 || contrast.of_values < kLeastShift * contrast.factors[kTrial] ||
+              !(z > (worst ? worst->z * (1 + 1e-9) : least_z) && std::isfinite(z)) ||
+              t_tail(z, variances.degrees_of_freedom(contrast.factors)) > least_p) {
+            continue;
+          }
+          worst = {role_, effect == kSession, scores.recording_of(effect, contrast.level), z};
+          level = contrast.level;
+        }
+      }
+      if (!worst) break;
+      suspects_[speaker].push_back(*worst);
+      set_aside_[speaker].push_back(level);
+      scores = scores.without(level);
+    }
+    return !set_aside_[speaker].empty();
+  }
+
+  // Otherwise the speaker cannot be told from one session, or from one or two other speakers.
+  static bool can_be_tested(const DependentScores& scores) {
+    constexpr size_t kLeastPairs = 3;
+    return scores.levels_in_use(kPair) >= kLeastPairs && !scores.one_level_has_all(kSession);
+  }
+
+  struct Typical {
+    double value;
+    double variance;
+  };
+
+  // The median, with more say for the speakers who are better known.
+  static Typical typical_of(const std::vector<SpeakerVerdict*>& tested) {
+    std::vector<std::pair<double, double>> weighted;
+    double total = 0;
+    for (const SpeakerVerdict* verdict : tested)
+      total += weighted.emplace_back(verdict->effect, 1 / verdict->standard_error).second;
+    std::ranges::sort(weighted);
+    size_t middle = 0;
+    for (double below = weighted[0].second; 2 * below < total;) below += weighted[++middle].second;
+    return {weighted[middle].first, std::numbers::pi / 2 * tested.size() / (total * total)};
+  }
+
+  static double p_of(const DependentScores::Mean& mean, Typical typical, const FittedVariances& variances) {
+    const double error = std::sqrt(dot(mean.factors, variances.values) + typical.variance);
+    return t_tail((mean.value - typical.value - kLeastEffect) / error, variances.degrees_of_freedom(mean.factors));
+  }
+
+  // Cochran's Q, as an F-test since the variances are estimated; and the moment estimate that goes with it.
+  static void test_any_difference(const std::vector<SpeakerVerdict*>& tested, double df, RoleVerdicts& verdicts) {
+    double weights = 0;
+    double squared_weights = 0;
+    double sum = 0;
+    double squares = 0;
+    for (const SpeakerVerdict* verdict : tested) {
+      const double weight = std::pow(verdict->standard_error, -2);
+      weights += weight;
+      squared_weights += weight * weight;
+      sum += weight * verdict->effect;
+      squares += weight * verdict->effect * verdict->effect;
+    }
+    const double q = squares - sum * sum / weights;
+    const size_t between = tested.size() - 1;
+    verdicts.any_difference = {q / between, between, static_cast<size_t>(df), f_tail(q / between, between, df)};
+    verdicts.speaker_deviation = std::sqrt(std::max(0.0, (q - between) / (weights - squared_weights / weights)));
+  }
+
+  bool survives_without_any_session(size_t speaker, Typical typical, const FittedVariances& variances) const {
+    constexpr size_t kSessionsTried = 3;
+    const DependentScores scores = scores_of(speaker);
+    const auto sessions =
+        scores.weightiest_sessions(scores.best_weights(variances.values), typical.value, kSessionsTried);
+    return std::ranges::all_of(sessions, [&](uint32_t session) {
+      const DependentScores rest = scores.without(session);
+      return p_of(rest.mean(rest.best_weights(variances.values)), typical, variances) <= 0.05;
+    });
+  }
+
+  void test_speakers(const FittedVariances& variances, RoleVerdicts& verdicts) const {
+    constexpr size_t kLeastTested = 3;
+    verdicts.variances = variances.values;
+    std::vector<std::optional<DependentScores::Mean>> means(speakers_);
+    for_each_speaker([&](size_t speaker, const DependentScores& scores) {
+      if (can_be_tested(scores)) means[speaker] = scores.mean(scores.best_weights(variances.values));
+    });
+    const auto testable = [&](const auto& mean) { return mean && dot(mean->factors, variances.values) > 1e-12; };
+    if (std::ranges::count_if(means, testable) < static_cast<ptrdiff_t>(kLeastTested)) return;
+
+    std::vector<SpeakerVerdict*> tested;
+    Variances usual_factors{};
+    for (size_t i = 0; i < speakers_; ++i) {
+      if (!testable(means[i])) continue;
+      SpeakerVerdict& verdict = *tested.emplace_back(&verdicts.speakers[i]);
+      const double variance = dot(means[i]->factors, variances.values);
+      verdict.standing = Standing::ordinary;
+      verdict.effect = means[i]->value;
+      verdict.standard_error = std::sqrt(variance);
+      for (size_t effect = 0; effect < kEffects; ++effect)
+        usual_factors[effect] += means[i]->factors[effect] / variance;
+    }
+    const Typical typical = typical_of(tested);
+    test_any_difference(tested, variances.degrees_of_freedom(usual_factors), verdicts);
+    std::vector<double> p_values(speakers_, NAN);
+    for (size_t i = 0; i < speakers_; ++i) {
+      if (testable(means[i])) p_values[i] = p_of(*means[i], typical, variances);
+    }
+    const std::vector<double> rates = false_discovery_rates(p_values);
+    parallel_for(speakers_, threads_, [&](size_t i) {
+      SpeakerVerdict& verdict = verdicts.speakers[i];
+      verdict.effect -= typical.value;
+      verdict.p = p_values[i];
+      verdict.false_discovery_rate = rates[i];
+      if (!(rates[i] <= kFalseDiscoveryRate)) return;
+      verdict.standing =
+          survives_without_any_session(i, typical, variances) ? Standing::named : Standing::rests_on_one_session;
+    });
+  }
+
+  Role role_;
+  RoleObservations observations_;
+  const Cast& cast_;
+  const RoleProfile& profile_;
+  int threads_;
+  size_t speakers_;
+  std::vector<std::vector<uint32_t>> set_aside_;  // each speaker's suspect levels
+  std::vector<std::vector<SuspectRecording>> suspects_;
+};
+
+}  // namespace
+
+size_t RoleVerdicts::count(Standing standing) const {
+  return std::ranges::count(speakers, standing, &SpeakerVerdict::standing);
+}
+
+Verdicts judge_speakers(const SpeakerTrials& trials, const Profile& profile, const std::vector<Grouping>& groupings,
+                        const VerdictOptions& options) {
+  Verdicts verdicts{.enrolled_as_models = enrolled_as_models(trials.cast, profile)};
+  const auto judge = [&](Role role, RoleObservations observations) {
+    verdicts.roles[role] = RoleJudge(role, std::move(observations), trials.cast, profile.roles[role], options.threads)
+                               .judge(verdicts.suspects);
+  };
+  judge(kGoat, observe_targets(trials, options.threshold, verdicts.enrolled_as_models));
+
+  // A mislabeled recording would make a lamb and a wolf of its true speaker.
+  std::vector<bool> left_out(trials.cast.recordings.size());
+  for (const SuspectRecording& suspect : verdicts.suspects) {
+    for (const uint32_t recording : recordings_of(suspect, trials.cast)) left_out[recording] = true;
+  }
+  const ScoreScale scale(trials.nontargets.scores);
+  std::vector<SpeakerPair> pairs = profile.pairs;
+  for (SpeakerPair& pair : pairs) pair.mean = scale(pair.mean);
+  const NontargetView view{trials,
+                           options.threshold,
+                           verdicts.enrolled_as_models,
+                           left_out,
+                           scale,
+                           pairs,
+                           fit_pairing(pairs, trials.speakers(), groupings)};
+  verdicts.hidden_groupings = view.pairing.hidden_groupings;
+  for (const Role role : {kLamb, kWolf}) judge(role, observe_nontargets(view, role));
+  describe_suspects(verdicts.suspects, trials, options.threshold);
+
+  parallel_for(kRoles.size(), options.threads, [&](size_t role) {
+    std::vector<SpeakerVerdict>& speakers = verdicts.roles[role].speakers;
+    std::vector<double> independent(speakers.size());
+    std::ranges::transform(speakers, independent.begin(), &SpeakerVerdict::independent_trials);
+    const std::vector<ShrunkenRate> rates = shrink_rates(profile.roles[role], independent, options.intervals);
+    for (size_t i = 0; i < speakers.size(); ++i) speakers[i].errors = rates[i];
+    verdicts.roles[role].chance = shares_by_chance(profile.roles[role], independent, options.seed + role);
+  });
+  return verdicts;
+}
+
+}  // namespace earmark

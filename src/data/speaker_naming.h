@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "data/score_files.h"
+
+namespace earmark {
+
+// Gives the rows' mentions their speakers, sessions and attributes, from the metadata or the ids, and says how in
+// `inferred`. Rows with no labels get them from the speakers; it is an error if they cannot.
+void name_speakers(TrialRows& rows, const ScoreFiles& files, std::vector<std::string>& inferred);
+
+}  // namespace earmark
