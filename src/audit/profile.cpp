@@ -6,11 +6,6 @@
 #include "math/scan_kernels.h"
 
 namespace earmark {
-namespace {
-
-double to_twelve_decimals(double value) { return std::abs(value) < 1e4 ? std::nearbyint(value * 1e12) / 1e12 : value; }
-
-}  // namespace
 
 Profile profile_speakers(const SpeakerTrials& trials, double threshold) {
   const Cast& cast = trials.cast;

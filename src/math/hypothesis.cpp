@@ -75,6 +75,8 @@ bool meet_equally(const std::vector<DesignBlock>& blocks, const std::vector<size
 
 }  // namespace
 
+double to_twelve_decimals(double value) { return std::abs(value) < 1e4 ? std::nearbyint(value * 1e12) / 1e12 : value; }
+
 double mean_of(std::span<const double> values) {
   return values.empty() ? NAN : std::reduce(values.begin(), values.end()) / values.size();
 }
@@ -100,8 +102,8 @@ std::optional<double> spearman(std::span<const double> a, std::span<const double
   std::vector<double> y;
   for (size_t i = 0; i < a.size(); ++i) {
     if (std::isnan(a[i]) || std::isnan(b[i])) continue;
-    x.push_back(a[i]);
-    y.push_back(b[i]);
+    x.push_back(to_twelve_decimals(a[i]));
+    y.push_back(to_twelve_decimals(b[i]));
   }
   x = mid_ranks(x);
   y = mid_ranks(y);

@@ -18,6 +18,9 @@ struct TestResult {
   double p = 1;
 };
 
+// So that sums which are equal but for the order of their terms tie.
+double to_twelve_decimals(double value);
+
 double mean_of(std::span<const double> values);
 
 // Between neighbors it interpolates, as NumPy does. `sorted` is not empty.
@@ -26,7 +29,7 @@ double sorted_quantile(std::span<const double> sorted, double fraction);
 // From 1; ties share their mean rank.
 std::vector<double> mid_ranks(std::span<const double> values);
 
-// Over the places where both are numbers.
+// Over the places where both are numbers, to twelve decimals.
 std::optional<double> spearman(std::span<const double> a, std::span<const double> b);
 
 // One-way analysis of variance. Empty samples do not count.
