@@ -27,6 +27,11 @@ earmark_layer(api USES decisions store report)
 target_compile_definitions(earmark_math PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV|HWY_SSSE3|(HWY_AVX3-1))")
 
+# Their loops over millions of trials call functions that position-independent code would otherwise not inline.
+foreach(folder data audit)
+  target_compile_options(earmark_${folder} PRIVATE -fno-semantic-interposition)
+endforeach()
+
 # Apart from earmark_neural, because the tool that packs these weights links that.
 add_library(earmark_weights STATIC neural/embedded.cpp)
 target_link_libraries(earmark_weights PUBLIC earmark_neural)

@@ -5,6 +5,8 @@
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
 #include <cstdlib>
 
 #include "base/handle.h"
@@ -86,6 +88,19 @@ std::optional<double> parse_number(std::string_view text) {
     if (result.ec == std::errc() && result.ptr == end) return negated ? -value : value;
   }
   return std::nullopt;
+}
+
+[[gnu::flatten]] double plain_number(std::string_view text) {
+  if (text.empty()) return NAN;
+  // The signs of scores are as good as random, so nothing branches on them.
+  const auto negative = static_cast<uint64_t>(text[0] == '-');
+  const char* end = text.data() + text.size();
+  const char* digits = text.data() + negative;
+  double value = 0;
+  if (digits == end || *digits == '-') return NAN;
+  const auto result = fast_float::from_chars(digits, end, value);
+  if (result.ec != std::errc() || result.ptr != end) return NAN;
+  return std::bit_cast<double>(std::bit_cast<uint64_t>(value) | negative << 63);
 }
 
 std::string with_commas(size_t number) {

@@ -26,6 +26,9 @@ std::string printable(std::string_view text);
 // All of `text` as a number; a decimal comma serves as a point.
 std::optional<double> parse_number(std::string_view text);
 
+// The same for a number with no plus sign or comma, and NaN for anything else. For when there are millions.
+double plain_number(std::string_view text);
+
 // "12,345".
 std::string with_commas(size_t number);
 

@@ -70,7 +70,7 @@ class PartOfFile {
         table.fail("it has {} cells, and the other rows {}; put quotes around a cell that holds the separator",
                    table.size(), layout_.names.size());
       }
-      if (whole_.with_scores) scores_.push_back(table.number(layout_.score).value_or(NAN));
+      if (whole_.with_scores) scores_.push_back(score_of(table));
       for (size_t i = 0; i < coded_.size(); ++i) {
         coded_[i].codes.push_back(static_cast<uint16_t>(coded_[i].names.add(table[whole_.coded_columns[i]])));
       }
@@ -102,26 +102,47 @@ class PartOfFile {
   }
 
  private:
-  bool is_self_trial(const TableReader& table) const {
-    const std::string_view id = table[layout_.ids[0]];
-    return id == table[layout_.ids[1]] && !id.empty() && table[layout_.speakers[0]] == table[layout_.speakers[1]];
+  double score_of(const TableReader& table) const {
+    const double plain = plain_number(table[layout_.score]);
+    return std::isnan(plain) ? table.number(layout_.score).value_or(NAN) : plain;
   }
 
+  bool is_self_trial(const TableReader& table) const {
+    const std::string_view id = table[layout_.ids[0]];
+    return same_text(id, table[layout_.ids[1]]) && !id.empty() &&
+           table[layout_.speakers[0]] == table[layout_.speakers[1]];
+  }
+
+  // A side's key is its id alone, or its id, speaker and session with kBetweenCells between them.
   void read_side(const TableReader& table, size_t side) {
-    std::string_view key = table[layout_.ids[side]];
-    const std::string_view channel = side == 1 ? table[layout_.test_channel] : std::string_view();
-    const bool other_channel = !channel.empty() && channel != "a" && channel != "A";
-    if (key.empty() && layout_.ids[side]) table.fail("the {} id is empty", side == 0 ? "enrolled" : "test");
-    if (layout_.speakers[side] || layout_.sessions[side] || other_channel) {
-      key_ = key;
-      if (other_channel) (key_ += ':') += ascii_lower(channel);
-      (key_ += kBetweenCells) += table[layout_.speakers[side]];
-      (key_ += kBetweenCells) += table[layout_.sessions[side]];
-      key = key_;
+    std::string_view id = table[layout_.ids[side]];
+    if (id.empty() && layout_.ids[side]) table.fail("the {} id is empty", side == 0 ? "enrolled" : "test");
+    if (const std::string_view channel = table[layout_.test_channel];
+        side == 1 && !channel.empty() && channel != "a" && channel != "A") {
+      id = id_with_channel_ = fmt::format("{}:{}", id, ascii_lower(channel));
     }
     PartColumn<uint32_t>& column = sides_[side];
     const size_t known = column.names.size();
-    column.codes.push_back(column.names.add(key));
+    if (layout_.speakers[side] || layout_.sessions[side]) {
+      const std::string_view speaker = table[layout_.speakers[side]];
+      const std::string_view session = table[layout_.sessions[side]];
+      const size_t size = id.size() + speaker.size() + session.size() + 2;
+      uint32_t code = column.names.guess([&](std::string_view key) {
+        return key.size() == size && same_text({key.data(), id.size()}, id) &&
+               same_text({key.data() + id.size() + 1, speaker.size()}, speaker) &&
+               same_text({key.data() + size - session.size(), session.size()}, session);
+      });
+      if (code == kNoIndex) {
+        key_.assign(size, kBetweenCells);
+        id.copy(key_.data(), id.size());
+        speaker.copy(key_.data() + id.size() + 1, speaker.size());
+        session.copy(key_.data() + size - session.size(), session.size());
+        code = column.names.add_by_hash(key_);
+      }
+      column.codes.push_back(code);
+    } else {
+      column.codes.push_back(column.names.add(id));
+    }
     if (column.names.size() == known) return;
     for (const auto& detail : layout_.details) new_details_[side].emplace_back(table[detail.columns[side]]);
   }
@@ -149,6 +170,7 @@ class PartOfFile {
   std::array<std::vector<std::string>, 2> new_details_;
   std::vector<PartColumn<uint16_t>> coded_;
   std::string key_;
+  std::string id_with_channel_;
 };
 
 Mention mention_of(std::string_view key) {

@@ -52,6 +52,17 @@ bool MarkBytes(const char* text, size_t size, char separator, uint8_t* separator
   return any_untidy;
 }
 
+// For each byte, the places of its set bits. Highway 1.0's own Compress copies such a table on every call.
+constexpr auto kSetBits = [] {
+  std::array<std::array<int64_t, 8>, 256> table{};
+  for (size_t byte = 0; byte < table.size(); ++byte) {
+    for (int64_t bit = 0, count = 0; bit < 8; ++bit) {
+      if (((byte >> bit) & 1) != 0) table[byte][count++] = bit;
+    }
+  }
+  return table;
+}();
+
 Gathered GatherRange(const double* values, size_t count, double low, double high, double* out) {
   size_t below = 0;
   size_t within = 0;
@@ -60,8 +71,10 @@ Gathered GatherRange(const double* values, size_t count, double low, double high
     const auto some = hn::LoadU(kDoubles, values + i);
     const auto under = some < hn::Set(kDoubles, low);
     const auto wanted = hn::AndNot(under, some < hn::Set(kDoubles, high));
-    // CompressStore is many times slower on AMD's Zen 4.
-    hn::StoreU(hn::Compress(some, wanted), kDoubles, out + within);
+    std::array<uint8_t, 8> bits{};
+    hn::StoreMaskBits(kDoubles, wanted, bits.data());
+    const auto to_front = hn::SetTableIndices(kDoubles, kSetBits[bits[0]].data());
+    hn::StoreU(hn::TableLookupLanes(some, to_front), kDoubles, out + within);
     within += hn::CountTrue(kDoubles, wanted);
     below += hn::CountTrue(kDoubles, under);
   }
