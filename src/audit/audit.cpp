@@ -54,23 +54,17 @@ void measure_systems(ScoreTable& table, Audit& audit) {
     refuse_backward(audit.comparison->second, options.versus_direction, table.versus_name, "--versus-direction");
 }
 
-const Grouping* sex_of(const Audit& audit) {
-  const auto found = std::ranges::find(audit.groupings, "sex", &Grouping::name);
-  return found == audit.groupings.end() ? nullptr : &*found;
-}
-
 void portray(const SpeakerTrials& trials, double eer, const Audit& audit, Portrait& portrait) {
   const AuditOptions& options = audit.options;
   portrait.profile = profile_speakers(trials, audit.operating_point.threshold);
   if (options.sections.published)
     portrait.zoo = published_zoo(trials, *portrait.profile, eer, options.detection.threads);
-  if (options.portraits) portrait.matrix = matrix_of(trials, *portrait.profile, sex_of(audit));
+  if (options.portraits) portrait.matrix = matrix_of(trials, *portrait.profile, find_sex(audit.groupings));
 }
 
 // On trials within the sex, as the published studies have it.
 void portray_each_sex(const SpeakerTrials& trials, Audit& audit) {
-  constexpr size_t kMostSexes = 3;
-  const Grouping* sex = sex_of(audit);
+  const Grouping* sex = find_sex(audit.groupings);
   for (size_t group = 0; sex != nullptr && group < std::min(sex->values.size(), kMostSexes); ++group) {
     const auto within = [&](const ClassScores& all) {
       return filtered(

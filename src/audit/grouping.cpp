@@ -121,6 +121,11 @@ void describe_sides(Grouping& grouping, const ScoreTable& table) {
 
 }  // namespace
 
+const Grouping* find_sex(const std::vector<Grouping>& groupings) {
+  const auto found = std::ranges::find(groupings, "sex", &Grouping::name);
+  return found == groupings.end() ? nullptr : &*found;
+}
+
 Groupings find_groupings(const ScoreTable& table, const std::vector<GroupRequest>& requests) {
   Groupings found;
   std::string columns;

@@ -38,6 +38,9 @@ struct Grouping {
   }
 };
 
+// Null if there is none.
+const Grouping* find_sex(const std::vector<Grouping>& groupings);
+
 struct Groupings {
   std::vector<Grouping> chosen;
   std::vector<std::string> passed_over;  // for having too many values

@@ -21,15 +21,32 @@ void for_each_grouped(const ClassScores& trials, const Grouping& grouping, Visit
   for (size_t i = 0; trials.starts.empty() && i < trials.scores.size(); ++i) grouped(i, kNoIndex, kNoIndex);
 }
 
-// With few speakers the resamples are too alike, which Student's t allows for.
-double p_of_difference(const std::vector<double>& differences, const GroupRate& rate, size_t other_speakers) {
+// Of a statistic's resamples around its first value.
+double variance_of(const std::vector<double>& values) {
   ScoreTally squares;
-  for (const double difference : differences) {
-    if (!std::isnan(difference)) squares.add(std::pow(difference - differences[0], 2), false);
+  for (const double value : values) {
+    if (!std::isnan(value)) squares.add(std::pow(value - values[0], 2), false);
   }
-  const double speakers = std::min(rate.speakers, other_speakers);
-  const double of_independent_trials = rate.others * (1 - rate.others) / rate.tally.trials;
-  const double variance = std::max(squares.mean() * speakers / (speakers - 1), of_independent_trials);
+  return squares.mean();
+}
+
+struct ResampledRate {
+  std::vector<double> rates;
+  double trials;
+  double speakers;
+};
+
+// Errors crowd on a few speakers, and a small group that happens to have none of those looks both better and surer
+// than it is. So the variance is at least what the rest's would be at the group's size, and the other way around.
+double p_of_difference(const ResampledRate& group, const ResampledRate& rest, const std::vector<double>& differences,
+                       double ResampledRate::* size) {
+  const double speakers = std::min(group.speakers, rest.speakers);
+  const double pooled_rate =
+      (group.rates[0] * group.trials + rest.rates[0] * rest.trials) / (group.trials + rest.trials);
+  const double if_alike =
+      variance_of(group.rates) * group.*size / rest.*size + variance_of(rest.rates) * rest.*size / group.*size;
+  const double variance = std::max({variance_of(differences) * speakers / (speakers - 1), if_alike,
+                                    pooled_rate * (1 - pooled_rate) * (1 / group.trials + 1 / rest.trials)});
   return variance > 0 ? 2 * t_tail(std::abs(differences[0]) / std::sqrt(variance), speakers - 1) : 1;
 }
 
@@ -114,12 +131,14 @@ void add_intervals(GroupColumn& column, const Grouping& grouping, double thresho
     const auto measure = [&](GroupRate& rate, size_t group) {
       if (rate.speakers < SpeakerBootstrap::kLeastSpeakers) return;
       std::vector<double> rates(sums[0].size());
+      std::vector<double> others(rates.size());
       std::vector<double> differences(rates.size());
       for (size_t r = 0; r < rates.size(); ++r) {
         const double errors = sums[2 * group + 1][r];
         const double count = errors + sums[2 * group][r];
         rates[r] = errors / count;
-        differences[r] = rates[r] - (all[1][r] - errors) / (all[0][r] + all[1][r] - count);
+        others[r] = (all[1][r] - errors) / (all[0][r] + all[1][r] - count);
+        differences[r] = rates[r] - others[r];
       }
       rate.interval = percentile_interval(rates, rate.tally.rate());
       if (rate.interval) rate.interval = widened_for_rate(*rate.interval, rate.tally.rate(), rate.tally.trials);
@@ -127,7 +146,11 @@ void add_intervals(GroupColumn& column, const Grouping& grouping, double thresho
       rate.difference = percentile_interval(differences, rate.tally.rate() - rate.others);
       if (!rate.difference) return;
       compared.push_back(&rate);
-      p_values.push_back(p_of_difference(differences, rate, speakers - rate.speakers));
+      const double count = sums[2 * group][0] + sums[2 * group + 1][0];
+      // Nontargets grow as the square of the speakers, and their precision does not.
+      p_values.push_back(p_of_difference({rates, count, 1.0 * rate.speakers},
+                                         {others, all[0][0] + all[1][0] - count, 1.0 * (speakers - rate.speakers)},
+                                         differences, kind == 0 ? &ResampledRate::trials : &ResampledRate::speakers));
     };
     for (Group& group : column.groups) {
       measure(group.rates[kind], std::ranges::find(grouping.values, group.value) - grouping.values.begin());

@@ -164,8 +164,8 @@ Pairing fit_pairing(const std::vector<SpeakerPair>& pairs, size_t speakers, cons
   AdditiveFit fit(pairs);
   const std::vector<uint32_t> islands = islands_of(pairs, speakers);
   fit.add([&](const SpeakerPair& pair) { return islands[pair.enrolled]; });
-  const auto sex = std::ranges::find(groupings, "sex", &Grouping::name);
-  const bool by_sex = sex != groupings.end() && !sex->of_speaker.empty();
+  const Grouping* sex = find_sex(groupings);
+  const bool by_sex = sex != nullptr && !sex->of_speaker.empty();
   for (const Grouping& grouping : groupings) {
     if (grouping.of_speaker.empty()) continue;
     // A shared accent does more within a sex than across.
@@ -193,6 +193,30 @@ Pairing fit_pairing(const std::vector<SpeakerPair>& pairs, size_t speakers, cons
         pairs[i].mean - fit.residuals()[i] - pairing.of_enrolled[pairs[i].enrolled] - pairing.of_test[pairs[i].test];
   }
   return pairing;
+}
+
+std::vector<double> rates_by_design(const std::vector<SpeakerPair>& pairs, const Pairing& pairing, Role role,
+                                    size_t speakers) {
+  constexpr long kBinsPerDeviation = 4;
+  constexpr long kBinsEachWay = 5 * kBinsPerDeviation;
+  std::vector<ScoreTally> bins(2 * kBinsEachWay + 1);
+  const auto bin_of = [&](size_t pair) -> ScoreTally& {
+    return bins[kBinsEachWay +
+                std::clamp(std::lround(pairing.of_design[pair] * kBinsPerDeviation), -kBinsEachWay, kBinsEachWay)];
+  };
+  for (size_t i = 0; i < pairs.size(); ++i) {
+    bin_of(i).trials += pairs[i].trials;
+    bin_of(i).errors += pairs[i].errors;
+  }
+  std::vector<ScoreTally> expected(speakers);
+  for (size_t i = 0; i < pairs.size(); ++i) {
+    ScoreTally& tally = expected[role == kLamb ? pairs[i].enrolled : pairs[i].test];
+    tally.trials += pairs[i].trials;
+    tally.sum += pairs[i].trials * bin_of(i).rate();
+  }
+  std::vector<double> rates(speakers);
+  std::ranges::transform(expected, rates.begin(), &ScoreTally::mean);
+  return rates;
 }
 
 }  // namespace earmark

@@ -19,4 +19,8 @@ struct Pairing {
 // The pairs' means are in standard deviations.
 Pairing fit_pairing(const std::vector<SpeakerPair>& pairs, size_t speakers, const std::vector<Grouping>& groupings);
 
+// Each speaker's false-accept rate as a lamb or wolf, if only the design's part of the scores mattered.
+std::vector<double> rates_by_design(const std::vector<SpeakerPair>& pairs, const Pairing& pairing, Role role,
+                                    size_t speakers);
+
 }  // namespace earmark

@@ -60,9 +60,12 @@ ScoreMatrix matrix_of(const SpeakerTrials& trials, const Profile& profile, const
     ++recordings;
     if (speakers.empty() || speakers.back() != cast.speaker_of(i)) speakers.push_back(cast.speaker_of(i));
   }
+  const auto sex_of = [&](uint32_t i) {
+    return sex == nullptr || sex->of_speaker.empty() || sex->values.size() > kMostSexes ? 0 : sex->of_speaker[i];
+  };
   std::ranges::stable_sort(speakers, {}, [&](uint32_t i) {
     const double mean = std::fmax(profile.roles[kLamb].means[i], profile.roles[kWolf].means[i]);
-    return std::pair(sex == nullptr || sex->of_speaker.empty() ? 0 : sex->of_speaker[i], std::fmax(mean, -HUGE_VAL));
+    return std::pair(sex_of(i), std::fmax(mean, -HUGE_VAL));
   });
 
   using enum ScoreMatrix::Unit;
@@ -74,7 +77,8 @@ ScoreMatrix matrix_of(const SpeakerTrials& trials, const Profile& profile, const
     bool first = true;
     for (uint32_t i = cast.speaker_starts[speakers[place]]; i < cast.speaker_starts[speakers[place] + 1]; ++i) {
       if (!is_used(i)) continue;
-      const bool new_band = place * kBands / speakers.size() == matrix.lines.size();
+      const bool new_band = place == 0 || matrix.lines.back().speakers * kBands >= speakers.size() ||
+                            sex_of(speakers[place]) != sex_of(speakers[place - 1]);
       if (matrix.unit == recording || (first && (matrix.unit == speaker || new_band)))
         matrix.lines.push_back({speakers[place], i, 0});
       matrix.lines.back().speakers += std::exchange(first, false) ? 1 : 0;

@@ -33,6 +33,8 @@ struct ScoreMatrix {
   std::vector<ScoreTally> cells;  // row by row of enrolled
 };
 
+constexpr size_t kMostSexes = 3;
+
 // The trials of all speakers, or of one sex.
 struct Portrait {
   std::string group;  // empty for all

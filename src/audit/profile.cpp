@@ -23,19 +23,22 @@ Profile profile_speakers(const SpeakerTrials& trials, double threshold) {
 
   std::vector<ScoreTally> with_partner(speakers);
   std::vector<uint32_t> partners;
-  PerRole<std::vector<ScoreTally>> pair_means{{{}, with_partner, with_partner}};
+  PerRole<std::vector<ScoreTally>> pair_means;
+  pair_means.fill(with_partner);
   for (uint32_t speaker = 0; speaker < speakers; ++speaker) {
     trials.for_each_enrolled_by(speaker, trials.nontargets, [&](size_t i, uint32_t enrolled, uint32_t test) {
       const double score = trials.nontargets.scores[i];
       profile.as_enrolled[enrolled].nontargets.add(score, score >= threshold);
       profile.as_test[test].nontargets.add(score, score >= threshold);
       ScoreTally& pair = with_partner[cast.speaker_of(test)];
-      if (pair.trials++ == 0) partners.push_back(cast.speaker_of(test));
-      pair.sum += score;
+      if (pair.trials == 0) partners.push_back(cast.speaker_of(test));
+      pair.add(score, score >= threshold);
     });
     for (const uint32_t partner : partners) {
-      const double mean = to_twelve_decimals(std::exchange(with_partner[partner], {}).mean());
-      profile.pairs.push_back({speaker, partner, mean});
+      const ScoreTally pair = std::exchange(with_partner[partner], {});
+      const double mean = to_twelve_decimals(pair.mean());
+      profile.pairs.push_back(
+          {speaker, partner, mean, static_cast<uint32_t>(pair.trials), static_cast<uint32_t>(pair.errors)});
       pair_means[kLamb][speaker].add(mean, false);
       pair_means[kWolf][partner].add(mean, false);
     }

@@ -64,6 +64,8 @@ struct SpeakerPair {
   uint32_t enrolled;
   uint32_t test;
   double mean;  // to 12 decimals, so that equal means tie
+  uint32_t trials = 0;
+  uint32_t errors = 0;
 };
 
 struct RoleProfile {

@@ -52,7 +52,8 @@ std::vector<ShrunkenRate> shrink_rates(const RoleProfile& role, const std::vecto
   return rates;
 }
 
-ChanceShares shares_by_chance(const RoleProfile& role, const std::vector<double>& independent_trials, uint64_t seed) {
+ChanceShares shares_by_chance(const RoleProfile& role, const std::vector<double>& independent_trials,
+                              const std::vector<double>& rates, uint64_t seed) {
   const size_t draws = std::clamp<size_t>(100'000 / role.trials.size(), 40, 200);
   const double rate = std::reduce(role.errors.begin(), role.errors.end(), 0.0) /
                       std::reduce(role.trials.begin(), role.trials.end(), 0.0);
@@ -64,7 +65,8 @@ ChanceShares shares_by_chance(const RoleProfile& role, const std::vector<double>
   for (size_t draw = 0; draw < draws && rate > 0; ++draw) {
     for (size_t i = 0; i < role.trials.size(); ++i) {
       if (role.trials[i] > 0)
-        drawn.errors[i] = draw_clustered_count(role.trials[i], independent_trials[i], rate, engine);
+        drawn.errors[i] =
+            draw_clustered_count(role.trials[i], independent_trials[i], rates.empty() ? rate : rates[i], engine);
     }
     const Concentration found = concentration_of(drawn);
     if (found.curve.empty()) continue;

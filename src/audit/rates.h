@@ -17,7 +17,7 @@ struct ShrunkenRate {
 std::vector<ShrunkenRate> shrink_rates(const RoleProfile& role, const std::vector<double>& independent_trials,
                                        bool intervals);
 
-// How few speakers would hold the errors if all had the same rate.
+// How few speakers would hold the errors if all were alike.
 struct ChanceShares {
   double speakers_for_half = NAN;  // means, over the draws
   double share_of_worst_quarter = NAN;
@@ -25,6 +25,8 @@ struct ChanceShares {
   std::vector<double> curve{};
 };
 
-ChanceShares shares_by_chance(const RoleProfile& role, const std::vector<double>& independent_trials, uint64_t seed);
+// `rates` is what each speaker's trials would then give; empty for the same rate for all.
+ChanceShares shares_by_chance(const RoleProfile& role, const std::vector<double>& independent_trials,
+                              const std::vector<double>& rates, uint64_t seed);
 
 }  // namespace earmark

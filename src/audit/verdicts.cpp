@@ -293,7 +293,9 @@ Verdicts judge_speakers(const SpeakerTrials& trials, const Profile& profile, con
     std::ranges::transform(speakers, independent.begin(), &SpeakerVerdict::independent_trials);
     const std::vector<ShrunkenRate> rates = shrink_rates(profile.roles[role], independent, options.intervals);
     for (size_t i = 0; i < speakers.size(); ++i) speakers[i].errors = rates[i];
-    verdicts.roles[role].chance = shares_by_chance(profile.roles[role], independent, options.seed + role);
+    const std::vector<double> by_design =
+        role == kGoat ? std::vector<double>() : rates_by_design(pairs, view.pairing, kRoles[role], speakers.size());
+    verdicts.roles[role].chance = shares_by_chance(profile.roles[role], independent, by_design, options.seed + role);
   });
   return verdicts;
 }

@@ -87,9 +87,12 @@ double eer_of_choice(const SpeakerTrials& trials, const std::vector<uint8_t>& ch
   std::array<std::vector<double>, 2> scores;
   for (size_t kind = 0; kind < 2; ++kind) {
     const ClassScores& all = kind == 0 ? trials.targets : trials.nontargets;
-    all.for_each([&](size_t i, uint32_t enrolled, uint32_t test) {
-      if ((choices[as_test ? test : enrolled] & choice) != 0) scores[kind].push_back(all.scores[i]);
-    });
+    for (size_t enrolled = 0; enrolled < choices.size(); ++enrolled) {
+      if (!as_test && (choices[enrolled] & choice) == 0) continue;
+      all.for_each(enrolled, enrolled + 1, [&](size_t i, uint32_t, uint32_t test) {
+        if (!as_test || (choices[test] & choice) != 0) scores[kind].push_back(all.scores[i]);
+      });
+    }
   }
   if (scores[0].empty() || scores[1].empty()) return NAN;
   return measure_detection(scores[0], scores[1], {.threads = threads}).eer_interpolated;

@@ -21,7 +21,7 @@ std::string file_name_of(std::string_view text) {
   return name;
 }
 
-std::vector<Point> det_points(const Roc& roc) {
+std::vector<Point> det_points(const Roc& roc, double most) {
   constexpr int kStepsAlongALine = 4;
   std::vector<Point> points;
   for (const RocPoint& corner : thinned(roc, 1500)) {
@@ -33,6 +33,7 @@ std::vector<Point> det_points(const Roc& roc) {
       points.push_back({std::lerp(from.x, to.x, share), std::lerp(from.y, to.y, share)});
     }
   }
+  std::erase_if(points, [&](Point point) { return std::max(point.x, point.y) > most; });
   return points;
 }
 
@@ -48,7 +49,7 @@ void draw_det(const Canvas& canvas) {
   const double corner = std::max(least(roc.points.front().false_alarms), least(roc.points.back().misses));
   plot.line({{corner, corner}, {most, most}}, "#c5cad1", "Equal rates", true);
   const auto curve = [&](const Roc& shown, const std::string& name, std::string_view color) {
-    plot.line(det_points(shown), color,
+    plot.line(det_points(shown, most), color,
               fmt::format("{}: EER {}", name, percent(measure_roc(shown, {}).eer_interpolated)));
     plot.legend(name, color);
   };
@@ -125,8 +126,8 @@ void draw_matrix(const Canvas& canvas) {
   const ScoreMatrix& matrix = canvas.portrait.matrix;
   const Cast& cast = canvas.audit.cast;
   const bool bands = matrix.unit == ScoreMatrix::Unit::band;
-  const auto sex = std::ranges::find(canvas.audit.groupings, "sex", &Grouping::name);
-  const bool by_sex = sex != canvas.audit.groupings.end() && !sex->of_speaker.empty();
+  const Grouping* sex = find_sex(canvas.audit.groupings);
+  const bool by_sex = sex != nullptr && !sex->of_speaker.empty();
   std::vector<std::string> ticks;
   std::vector<std::string> names;
   size_t so_far = 0;
@@ -162,6 +163,35 @@ void draw_matrix(const Canvas& canvas) {
                          bands ? "Mean nontarget scores between bands of speakers."
                                : "Mean scores, with targets along the diagonal.",
                          by_sex && canvas.portrait.group.empty() ? "sex, then " : ""),
+             plot);
+}
+
+void draw_cumulative_errors(const Canvas& canvas) {
+  constexpr PerRole<std::string_view> kErrors = {"Misses", "False accepts, as enrolled", "False accepts, as test"};
+  Plot plot(canvas.title("Cumulative errors"), Axis::between("Speakers, those with the most errors first", 0, 100, "%"),
+            Axis::between("Share of the errors", 0, 100, "%"));
+  const auto points_of = [](const std::vector<double>& curve) {
+    std::vector<Point> points{{0, 0}};
+    for (size_t i = 0; i < curve.size(); ++i) points.push_back({100.0 * (i + 1) / curve.size(), 100 * curve[i]});
+    return points;
+  };
+  const bool chance = canvas.audit.verdicts && canvas.portrait.group.empty();
+  bool any = false;
+  for (const Role role : kRoles) {
+    const Concentration errors = concentration_of(canvas.portrait.profile->roles[role]);
+    if (errors.curve.empty()) continue;
+    any = true;
+    plot.line(points_of(errors.curve), kRoleColors[role],
+              fmt::format("{}: half are from {}", kErrors[role], many(errors.speakers_for_half, "speaker")));
+    plot.legend(kErrors[role], kRoleColors[role]);
+    if (chance)
+      plot.line(points_of(canvas.audit.verdicts->roles[role].chance.curve), kRoleColors[role],
+                fmt::format("{}, by chance alone", kErrors[role]), true);
+  }
+  if (!any) plot.label({40, 50}, "No errors");
+  canvas.add("cumulative-errors", zoo,
+             fmt::format("How few speakers hold the errors.{}",
+                         chance ? " Dashed lines show what these trials would give if all speakers were alike." : ""),
              plot);
 }
 
@@ -207,12 +237,13 @@ void draw_groups(const Canvas& canvas, const GroupColumn& column) {
                       with_range(rate.tally.rate(), rate.interval, true), many(rate.tally.trials, "trial"));
       if (rate.interval)
         plot.line({{100 * rate.interval->low, y}, {100 * rate.interval->high, y}}, kClassColors[kind], hover);
-      plot.mark({100 * rate.tally.rate(), y}, kClassColors[kind], hover, mark, 4);
+      plot.mark({100 * rate.tally.rate(), y}, kClassColors[kind], hover, mark, rate.interval ? 4 : 2.5);
     }
   }
   canvas.add("groups-" + file_name_of(column.name), Figure::Part::groups,
              fmt::format(
-                 "Bars are 95% intervals, for groups of {} or more speakers; dashed lines are the rates overall.{}",
+                 "Bars are 95% intervals, and small marks have fewer than {} speakers, too few for one; dashed lines "
+                 "are the rates overall.{}",
                  SpeakerBootstrap::kLeastSpeakers,
                  column.groups.size() > kMostShown ? fmt::format(" These are the {} largest groups.", kMostShown) : ""),
              plot);
@@ -245,6 +276,7 @@ std::vector<Figure> draw_figures(const Audit& audit) {
     if (!portrait.profile) continue;
     draw_speaker_figures(canvas);
     draw_matrix(canvas);
+    draw_cumulative_errors(canvas);
   }
   for (const GroupColumn& column : audit.groups) draw_groups({audit, audit.everyone(), figures}, column);
   return figures;

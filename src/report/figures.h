@@ -22,6 +22,8 @@ struct Figure {
 std::vector<Figure> draw_figures(const Audit& audit);
 
 // What the files that draw share.
+constexpr PerRole<std::string_view> kRoleColors = {kVermilion, kBlue, kGreen};
+
 struct Canvas {
   const Audit& audit;
   const Portrait& portrait;

@@ -76,8 +76,9 @@ void tell_verdicts(const Audit& audit, Role role, Sentences& out) {
     out.add("Nobody is shown to be a {} ({}){}.{}", kRoleNames[role], kMeanings[role],
             verdicts.any_difference->p < 0.01 ? ", though the speakers do differ" : "", too_few);
   } else {
-    out.add("{} {} {}, {}. Their {}, against {} overall: {}.{}", many(named, "speaker"), named == 1 ? "is a" : "are",
-            (named == 1 ? kRoleNames : kRolePlurals)[role], kMeanings[role], role == kGoat ? "misses" : "false accepts",
+    out.add("{} {} {}, {}. Their likely rates of {}, against {} overall: {}.{}", many(named, "speaker"),
+            named == 1 ? "is a" : "are", (named == 1 ? kRoleNames : kRolePlurals)[role], kMeanings[role],
+            role == kGoat ? "misses" : "false accepts",
             percent(role == kGoat ? audit.detection.roc.miss_rate(audit.operating_point)
                                   : audit.detection.roc.false_alarm_rate(audit.operating_point)),
             names_of_the_worst(audit, role), too_few);
@@ -128,8 +129,17 @@ void tell_groups(const GroupColumn& column, Sentences& out) {
     if (!list.empty())
       out.add("At the shared threshold, {} differ by {}: {}.", kind == 0 ? "misses" : "false accepts", name, list);
   }
-  if (compared && out.all.size() == before)
-    out.add("No difference in errors by {} is shown at the shared threshold.", name);
+  if (!compared || out.all.size() > before) return;
+  const auto extremes = [&](size_t kind) {
+    Interval found{NAN, NAN};
+    for (const Group& group : column.groups) {
+      const double rate = group.rates[kind].interval ? group.rates[kind].tally.rate() : NAN;
+      found = {std::fmin(found.low, rate), std::fmax(found.high, rate)};
+    }
+    return range(found, true);
+  };
+  out.add("By {}, misses run from {} and false accepts from {}, which chance could explain.", name, extremes(0),
+          extremes(1));
 }
 
 void tell_what_was_left_out(const Audit& audit, Sentences& out) {
@@ -236,7 +246,7 @@ std::vector<std::string> cautions(const Audit& audit) {
   }
   if (audit.verdicts && audit.verdicts->hidden_groupings > 0) {
     out.add(
-        "The scores split the speakers into kinds, as sex or accent would, that no metadata names. Lambs and wolves "
+        "The scores split the speakers into kinds, as sex or accent would, that no metadata explains. Lambs and wolves "
         "allow for {}; --meta with such columns does that better.",
         many(audit.verdicts->hidden_groupings, "such split"));
   }

@@ -62,7 +62,7 @@ Axis Axis::between(std::string title, double low, double high, std::string_view 
     high = low + 1;
   }
   Axis axis{std::move(title), low, high};
-  const double rough = (high - low) / 7;
+  const double rough = (high - low) / 9;
   const double power = std::pow(10, std::floor(std::log10(rough)));
   const double step = power * (rough > 5 * power ? 10 : rough > 2 * power ? 5 : rough > power ? 2 : 1);
   for (int i = 0; i < 10; ++i) {
@@ -84,11 +84,11 @@ Axis Axis::around(std::string title, std::span<const double> values) {
   return between(std::move(title), low - margin, high + margin);
 }
 
-Axis Axis::of_counts(std::string title, double most) {
-  Axis axis{std::move(title), 0.8, 1.4 * std::max(most, 2.0), Scale::log};
+Axis Axis::of_counts(std::string title, double least, double most) {
+  Axis axis{std::move(title), least / 1.6, 1.6 * most, Scale::log};
   for (size_t power = 1; power < axis.high; power *= 10) {
     for (const size_t digit : {1, 2, 5}) {
-      if (digit * power < axis.high && (digit == 1 || most < 3000))
+      if (digit * power > axis.low && digit * power < axis.high && (digit == 1 || most < 2000 * least))
         axis.ticks.push_back({1.0 * digit * power, std::to_string(digit * power)});
     }
   }

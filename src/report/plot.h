@@ -39,7 +39,7 @@ struct Axis {
   // Each has round ticks. `around` leaves a margin, and passes over what is not finite.
   static Axis between(std::string title, double low, double high, std::string_view unit = "");
   static Axis around(std::string title, std::span<const double> values);
-  static Axis of_counts(std::string title, double most);
+  static Axis of_counts(std::string title, double least, double most);
   static Axis of_rates(std::string title, double least, double most);
 
   // The first name is at 0, the next at 1. With many, only some are written.

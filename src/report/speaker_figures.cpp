@@ -11,7 +11,6 @@ namespace {
 
 using enum Figure::Part;
 
-constexpr PerRole<std::string_view> kRoleColors = {kVermilion, kBlue, kGreen};
 constexpr PerRole<Mark> kRoleMarks = {Mark::triangle, Mark::square, Mark::diamond};
 constexpr std::string_view kCrowd = "#a3abb5";
 
@@ -35,7 +34,6 @@ class SpeakerFigures {
     scatter("lamb-wolf", zoo, "Lamb against wolf", "Mean nontarget score, as enrolled", "Mean nontarget score, as test",
             by_speaker(mean(kLamb), mean(kWolf)), {kLamb, kWolf},
             "Whether those who are easy to imitate also pass as others.");
-    cumulative_errors();
     box_plots();
 
     scatter("mean-by-trials", detail, "Mean target score against trials", "", "Mean target score",
@@ -147,10 +145,9 @@ class SpeakerFigures {
                std::string_view y_scores, const std::vector<Dot>& dots, const std::vector<Role>& roles,
                const std::string& caption, const std::string& x_counts = "") const {
     if (dots.empty()) return;
-    const Axis x =
-        x_counts.empty()
-            ? axis_of(canvas_.scores(x_scores), dots, &Point::x)
-            : Axis::of_counts(x_counts, std::ranges::max(dots, {}, [](const Dot& dot) { return dot.at.x; }).at.x);
+    const auto [fewest, most] = std::ranges::minmax(dots, {}, [](const Dot& dot) { return dot.at.x; });
+    const Axis x = x_counts.empty() ? axis_of(canvas_.scores(x_scores), dots, &Point::x)
+                                    : Axis::of_counts(x_counts, fewest.at.x, most.at.x);
     const Axis y = axis_of(canvas_.scores(y_scores), dots, &Point::y);
     Plot plot(canvas_.title(title), x, y);
     const double low = std::max(x.low, y.low);
@@ -238,37 +235,6 @@ class SpeakerFigures {
                 "Median, quartiles, and the 5th and 95th percentiles. Scores below the dashed threshold are misses." +
                     lineup.caption,
                 plot);
-  }
-
-  void cumulative_errors() const {
-    constexpr PerRole<std::string_view> kErrors = {"Misses", "False accepts, as enrolled", "False accepts, as test"};
-    Plot plot(canvas_.title("Cumulative errors"),
-              Axis::between("Speakers, those with the most errors first", 0, 100, "%"),
-              Axis::between("Share of the errors", 0, 100, "%"));
-    const auto points_of = [](const std::vector<double>& curve) {
-      std::vector<Point> points{{0, 0}};
-      for (size_t i = 0; i < curve.size(); ++i) points.push_back({100.0 * (i + 1) / curve.size(), 100 * curve[i]});
-      return points;
-    };
-    const bool chance = canvas_.audit.verdicts && canvas_.portrait.group.empty();
-    bool any = false;
-    for (const Role role : kRoles) {
-      const Concentration errors = concentration_of(profile_.roles[role]);
-      if (errors.curve.empty()) continue;
-      any = true;
-      plot.line(points_of(errors.curve), kRoleColors[role],
-                fmt::format("{}: half are from {}", kErrors[role], many(errors.speakers_for_half, "speaker")));
-      plot.legend(kErrors[role], kRoleColors[role]);
-      if (chance)
-        plot.line(points_of(canvas_.audit.verdicts->roles[role].chance.curve), kRoleColors[role],
-                  fmt::format("{}, by chance alone", kErrors[role]), true);
-    }
-    if (!any) plot.label({40, 50}, "No errors");
-    canvas_.add(
-        "cumulative-errors", zoo,
-        fmt::format("How few speakers hold the errors.{}",
-                    chance ? " Dashed lines show what these trials would give if all speakers were alike." : ""),
-        plot);
   }
 
   const Canvas& canvas_;

@@ -121,8 +121,9 @@ TextTable verdict_table(const Audit& audit) {
                             {"Too few trials to say", Standing::too_few_trials}}) {
     add_role_row(table, entry.first, [&](Role role) { return with_commas(roles[role].count(entry.second)); });
   }
-  add_role_row(table, "Do they differ at all?", [&](Role role) { return test_cell(roles[role].any_difference); });
-  add_role_row(table, "Their spread, in deviations", [&](Role role) { return number(roles[role].speaker_deviation); });
+  add_role_row(table, "Do they differ at all?",
+               [&](Role role) { return roles[role].any_difference ? p_value(roles[role].any_difference->p) : "-"; });
+  add_role_row(table, "Spread, in deviations", [&](Role role) { return number(roles[role].speaker_deviation); });
   return table;
 }
 
