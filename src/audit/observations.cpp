@@ -28,8 +28,8 @@ void for_each_cell(const NontargetView& view, Role role, Emit emit) {
   for (uint32_t speaker = 0, pair = 0; speaker < cast.speakers.size(); ++speaker) {
     for (; pair < view.pairs.size() && view.pairs[pair].enrolled == speaker; ++pair) {
       const uint32_t test = view.pairs[pair].test;
-      explained[test] = view.pairing.of_design[pair] +
-                        (role == kLamb ? view.pairing.of_test[test] : view.pairing.of_enrolled[speaker]);
+      explained[test] =
+          view.pairing.of_design[pair] + (role == kLamb ? view.pairing.of_test : view.pairing.of_enrolled)[pair];
     }
     const size_t end = cast.speaker_starts[speaker + 1];
     for (uint32_t enrolled = cast.speaker_starts[speaker]; enrolled < end; ++enrolled) {
@@ -101,7 +101,7 @@ RoleObservations observe_targets(const SpeakerTrials& trials, double threshold, 
   trials.targets.for_each(
       [&](size_t, uint32_t a, uint32_t b) { any_across = any_across || session_of(a) != session_of(b); });
 
-  RoleObservations observations;
+  RoleObservations observations{{}, {0}};
   std::vector<Observation> singles;
   for (size_t speaker = 0; speaker < trials.speakers(); ++speaker) {
     singles.clear();

@@ -23,7 +23,7 @@ struct ScoreScale {
 
 struct RoleObservations {
   std::vector<Observation> all;
-  std::vector<size_t> starts{0};  // of each speaker's, and then their end
+  std::vector<size_t> starts;  // of each speaker's, and then their end
 
   std::span<const Observation> of(size_t speaker) const {
     return {all.data() + starts[speaker], all.data() + starts[speaker + 1]};

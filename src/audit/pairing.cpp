@@ -45,7 +45,9 @@ class AdditiveFit {
   }
 
   const std::vector<double>& residuals() const { return residuals_; }
-  const std::vector<Term>& terms() const { return terms_; }
+  const std::vector<double>& of_last_group_term() const { return terms_.end()[-3].effects; }
+  double of_enrolled(const SpeakerPair& pair) const { return terms_.end()[-2].effects[pair.enrolled]; }
+  double of_test(const SpeakerPair& pair) const { return terms_.back().effects[pair.test]; }
 
  private:
   double refit(Term& term) {
@@ -139,22 +141,40 @@ bool add_hidden_grouping(AdditiveFit& fit, const std::vector<SpeakerPair>& pairs
     fit.fit();
     if (round == 2) return true;
     // With the split's effect known, a speaker who meets only their own kind tells of it too.
-    std::vector<double> effects = fit.terms().end()[-3].effects;
+    std::vector<double> effects = fit.of_last_group_term();
     effects.resize(3);
     const double half_gap = ((effects[0] + effects[2]) / 2 - effects[1]) / 2;
     std::vector<double> likeness = fit.residuals();
-    for (size_t i = 0; i < pairs.size(); ++i) likeness[i] += half_gap * kinds[pairs[i].enrolled] * kinds[pairs[i].test];
-    kinds = signs_of(pull_of_partners(pairs, likeness, kinds));
+    for (size_t i = 0; i < pairs.size(); ++i) {
+      // The speakers' own parts go back in, since those are what a wrong kind would hide in.
+      likeness[i] += half_gap * kinds[pairs[i].enrolled] * kinds[pairs[i].test] + fit.of_enrolled(pairs[i]) +
+                     fit.of_test(pairs[i]);
+    }
+    for (int step = 0; step < 3; ++step) kinds = signs_of(pull_of_partners(pairs, likeness, kinds));
     fit.drop_last_group_term();
   }
 }
 
-// Where everyone meets nearly everyone, there is no pairing to allow for.
-bool is_nearly_complete(const std::vector<SpeakerPair>& pairs, size_t speakers) {
-  std::vector<bool> enrolled(speakers);
-  std::vector<bool> tested(speakers);
-  for (const SpeakerPair& pair : pairs) enrolled[pair.enrolled] = tested[pair.test] = true;
-  return pairs.size() >= 0.9 * std::ranges::count(enrolled, true) * (std::ranges::count(tested, true) - 1.0);
+// For each speaker, their pairs on one side.
+std::vector<size_t> count_pairs(const std::vector<SpeakerPair>& pairs, uint32_t SpeakerPair::* side, size_t speakers) {
+  std::vector<size_t> counts(speakers);
+  for (const SpeakerPair& pair : pairs) ++counts[pair.*side];
+  return counts;
+}
+
+bool is_nearly_complete(const std::vector<SpeakerPair>& pairs, const std::vector<uint32_t>& islands) {
+  std::vector<uint32_t> island_of_test(islands.size(), kNoIndex);
+  for (const SpeakerPair& pair : pairs) island_of_test[pair.test] = islands[pair.enrolled];
+  std::vector<size_t> tested(islands.size());
+  for (const uint32_t island : island_of_test) {
+    if (island != kNoIndex) ++tested[island];
+  }
+  const std::vector<size_t> as_enrolled = count_pairs(pairs, &SpeakerPair::enrolled, islands.size());
+  size_t possible = 0;
+  for (size_t i = 0; i < islands.size(); ++i) {
+    if (as_enrolled[i] > 0) possible += tested[islands[i]] - (island_of_test[i] == islands[i] ? 1 : 0);
+  }
+  return pairs.size() >= 0.9 * possible;
 }
 
 }  // namespace
@@ -180,17 +200,21 @@ Pairing fit_pairing(const std::vector<SpeakerPair>& pairs, size_t speakers, cons
   fit.add(&SpeakerPair::test, 1);
   fit.fit();
 
-  Pairing pairing;
-  const bool complete = is_nearly_complete(pairs, speakers);
-  while (!complete && pairing.hidden_groupings < kMostHiddenGroupings && add_hidden_grouping(fit, pairs, speakers)) {
+  Pairing pairing{.complete = is_nearly_complete(pairs, islands)};
+  while (!pairing.complete && pairing.hidden_groupings < kMostHiddenGroupings &&
+         add_hidden_grouping(fit, pairs, speakers)) {
     ++pairing.hidden_groupings;
   }
-  pairing.of_enrolled = fit.terms().end()[-2].effects;
-  pairing.of_test = fit.terms().back().effects;
-  pairing.of_design.resize(pairs.size());
+  const std::vector<size_t> as_enrolled = count_pairs(pairs, &SpeakerPair::enrolled, speakers);
+  const std::vector<size_t> as_test = count_pairs(pairs, &SpeakerPair::test, speakers);
   for (size_t i = 0; i < pairs.size(); ++i) {
-    pairing.of_design[i] =
-        pairs[i].mean - fit.residuals()[i] - pairing.of_enrolled[pairs[i].enrolled] - pairing.of_test[pairs[i].test];
+    const double residual = fit.residuals()[i];
+    const double enrolled = fit.of_enrolled(pairs[i]);
+    const double test = fit.of_test(pairs[i]);
+    pairing.of_design.push_back(pairs[i].mean - residual - enrolled - test);
+    // A part that was fitted to the pair itself would hide some of its noise.
+    pairing.of_enrolled.push_back(enrolled - residual / as_enrolled[pairs[i].enrolled]);
+    pairing.of_test.push_back(test - residual / as_test[pairs[i].test]);
   }
   return pairing;
 }

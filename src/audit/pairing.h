@@ -7,12 +7,14 @@
 
 namespace earmark {
 
-// A pair's mean nontarget score is the sum of these three, and noise. Someone who meets only their own sex gets high
-// scores without being a lamb, and so does someone who happens to meet wolves.
+// A pair's mean nontarget score is the sum of a part from the design, one from each speaker, and noise. Someone who
+// meets only their own sex gets high scores without being a lamb, and so does someone who happens to meet wolves.
 struct Pairing {
-  std::vector<double> of_design;    // for each pair: what speakers of these groups score together
-  std::vector<double> of_enrolled;  // for each speaker
-  std::vector<double> of_test;
+  // For each pair: what speakers of these groups score together, and each speaker's part as their other pairs show it.
+  std::vector<float> of_design;
+  std::vector<float> of_enrolled;
+  std::vector<float> of_test;
+  bool complete = false;        // nearly everyone meets everyone whom they can be compared with
   size_t hidden_groupings = 0;  // splits of the speakers into two kinds, which the scores show and no metadata does
 };
 

@@ -52,8 +52,10 @@ class FittedVariances {
 
 class RoleJudge {
  public:
-  RoleJudge(Role role, RoleObservations observations, const Cast& cast, const RoleProfile& profile, int threads)
+  RoleJudge(Role role, bool partners_chosen, RoleObservations observations, const Cast& cast,
+            const RoleProfile& profile, int threads)
       : role_(role),
+        partners_chosen_(partners_chosen),
         observations_(std::move(observations)),
         cast_(cast),
         profile_(profile),
@@ -154,22 +156,32 @@ class RoleJudge {
   struct Typical {
     double value;
     double variance;
+    double inflation;  // of every standard error
   };
 
-  // The median, with more say for the speakers who are better known.
-  static Typical typical_of(const std::vector<SpeakerVerdict*>& tested) {
-    std::vector<std::pair<double, double>> weighted;
-    double total = 0;
-    for (const SpeakerVerdict* verdict : tested)
-      total += weighted.emplace_back(verdict->effect, 1 / verdict->standard_error).second;
-    std::ranges::sort(weighted);
-    size_t middle = 0;
-    for (double below = weighted[0].second; 2 * below < total;) below += weighted[++middle].second;
-    return {weighted[middle].first, std::numbers::pi / 2 * tested.size() / (total * total)};
+  static double median_of(std::vector<double> values) {
+    std::ranges::sort(values);
+    return sorted_quantile(values, 0.5);
+  }
+
+  // Where partners were chosen, the choice may explain what no metadata shows. A speaker then has to stand out from
+  // the spread that the others have, and not just from the spread that they should have.
+  Typical typical_of(const std::vector<SpeakerVerdict*>& tested) const {
+    constexpr double kMedianOfAbsoluteNormal = 0.6745;
+    std::vector<double> values(tested.size());
+    std::ranges::transform(tested, values.begin(), &SpeakerVerdict::effect);
+    const double median = median_of(values);
+    double precision = 0;
+    for (size_t i = 0; i < tested.size(); ++i) {
+      precision += 1 / tested[i]->standard_error;
+      values[i] = std::abs(values[i] - median) / tested[i]->standard_error;
+    }
+    return {median, std::numbers::pi / 2 * tested.size() / (precision * precision),
+            partners_chosen_ ? std::max(1.0, median_of(values) / kMedianOfAbsoluteNormal) : 1};
   }
 
   static double p_of(const DependentScores::Mean& mean, Typical typical, const FittedVariances& variances) {
-    const double error = std::sqrt(dot(mean.factors, variances.values) + typical.variance);
+    const double error = typical.inflation * std::sqrt(dot(mean.factors, variances.values) + typical.variance);
     return t_tail((mean.value - typical.value - kLeastEffect) / error, variances.degrees_of_freedom(mean.factors));
   }
 
@@ -244,6 +256,7 @@ class RoleJudge {
   }
 
   Role role_;
+  bool partners_chosen_;
   RoleObservations observations_;
   const Cast& cast_;
   const RoleProfile& profile_;
@@ -262,11 +275,12 @@ size_t RoleVerdicts::count(Standing standing) const {
 Verdicts judge_speakers(const SpeakerTrials& trials, const Profile& profile, const std::vector<Grouping>& groupings,
                         const VerdictOptions& options) {
   Verdicts verdicts{.enrolled_as_models = enrolled_as_models(trials.cast, profile)};
-  const auto judge = [&](Role role, RoleObservations observations) {
-    verdicts.roles[role] = RoleJudge(role, std::move(observations), trials.cast, profile.roles[role], options.threads)
-                               .judge(verdicts.suspects);
+  const auto judge = [&](Role role, bool partners_chosen, RoleObservations observations) {
+    verdicts.roles[role] =
+        RoleJudge(role, partners_chosen, std::move(observations), trials.cast, profile.roles[role], options.threads)
+            .judge(verdicts.suspects);
   };
-  judge(kGoat, observe_targets(trials, options.threshold, verdicts.enrolled_as_models));
+  judge(kGoat, /*partners_chosen=*/false, observe_targets(trials, options.threshold, verdicts.enrolled_as_models));
 
   // A mislabeled recording would make a lamb and a wolf of its true speaker.
   std::vector<bool> left_out(trials.cast.recordings.size());
@@ -284,7 +298,7 @@ Verdicts judge_speakers(const SpeakerTrials& trials, const Profile& profile, con
                            pairs,
                            fit_pairing(pairs, trials.speakers(), groupings)};
   verdicts.hidden_groupings = view.pairing.hidden_groupings;
-  for (const Role role : {kLamb, kWolf}) judge(role, observe_nontargets(view, role));
+  for (const Role role : {kLamb, kWolf}) judge(role, !view.pairing.complete, observe_nontargets(view, role));
   describe_suspects(verdicts.suspects, trials, options.threshold);
 
   parallel_for(kRoles.size(), options.threads, [&](size_t role) {

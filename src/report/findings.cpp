@@ -274,14 +274,12 @@ std::string methods(const Audit& audit) {
   if (audit.verdicts) {
     text += fmt::format(
         "Goats, lambs and wolves are judged by a mean score whose standard error allows for effects of session, "
-        "recording, "
-        "pair and trial, with variances estimated within speakers; nontarget scores are first adjusted for the other "
-        "speaker and for the groups that the two share. A speaker is named if that mean is worse than the typical "
-        "speaker's by more than {} standard deviations, at a false discovery rate of {:g}% (Benjamini and Hochberg), "
-        "and "
-        "still at p < 0.05 without any one of their three weightiest sessions. Speakers' error rates are shrunken with "
-        "a "
-        "beta prior fitted to all. ",
+        "recording, pair and trial, with variances estimated within speakers. Nontarget scores are first adjusted "
+        "for the other speaker and for the groups that the two share; where not everyone meets everyone, their "
+        "standard errors are widened to the speakers' observed spread. A speaker is named if that mean is worse "
+        "than the median speaker's by more than {} standard deviations, at a false discovery rate of {:g}% "
+        "(Benjamini and Hochberg), and still at p < 0.05 without any one of their three weightiest sessions. "
+        "Speakers' error rates are shrunken with a beta prior fitted to all. ",
         kLeastEffect, 100 * kFalseDiscoveryRate);
   }
   if (audit.everyone().zoo) {
