@@ -99,7 +99,8 @@ uint32_t DependentScores::recording_of(Effect effect, uint32_t level) const {
 
 // A contrast weighs each observation by whether it is in the level, less the level's share of them all. Its variance
 // has, for each effect, the squared sums of those weights over that effect's levels.
-std::vector<DependentScores::Contrast> DependentScores::contrasts(Effect effect) const {
+template <typename Visit>
+void DependentScores::for_each_contrast(Effect effect, Visit visit) const {
   const uint32_t first = effect == kTrial ? 0 : firsts_[effect];
   const size_t levels = effect == kTrial ? size() : firsts_[effect + 1] - first;
   std::vector<uint32_t> ends(levels + 1);
@@ -119,13 +120,11 @@ std::vector<DependentScores::Contrast> DependentScores::contrasts(Effect effect)
 
   const Variances squared_counts = squares_by_effect(counts_);
   std::vector<double> shared(counts_.size());
-  std::vector<Contrast> found;
-  found.reserve(levels);
   for (uint32_t level = 0, begin = 0; level < levels; begin = ends[level++]) {
     const std::span inside(members.data() + begin, members.data() + ends[level]);
     if (inside.empty() || inside.size() == size()) continue;
     const double share = static_cast<double>(inside.size()) / size();
-    Contrast contrast{first + level, inside.size(), -share * values, -share * errors, {}};
+    Contrast contrast{effect, first + level, inside.size(), -share * values, -share * errors, {}};
     for (const uint32_t i : inside) {
       contrast.of_values += observations_[i].value;
       contrast.of_errors += observations_[i].error_share;
@@ -138,21 +137,22 @@ std::vector<DependentScores::Contrast> DependentScores::contrasts(Effect effect)
     }
     for (size_t i = 0; i < kTrial; ++i) contrast.factors[i] += share * share * squared_counts[i];
     contrast.factors[kTrial] = inside.size() * (1 - share);
-    found.push_back(contrast);
+    visit(contrast);
   }
-  return found;
 }
 
-VarianceEquations DependentScores::equations() const {
+VarianceEquations DependentScores::equations(std::vector<Contrast>& own_contrasts) const {
+  own_contrasts.clear();
   VarianceEquations equations;
-  for (const Effect effect : {kSession, kRecording, kPair, kTrial}) {
-    for (const Contrast& contrast : contrasts(effect)) {
+  for (const Effect effect : {kRecording, kSession, kPair, kTrial}) {
+    for_each_contrast(effect, [&](const Contrast& contrast) {
+      if (effect <= kRecording) own_contrasts.push_back(contrast);
       // Each contrast has the same say, however many trials it rests on.
       const double weight = 1 / dot(contrast.factors, {1, 1, 1, 1});
       for (size_t i = 0; i < kEffects; ++i) equations.factors[effect][i] += weight * contrast.factors[i];
       equations.of_values[effect] += weight * contrast.of_values * contrast.of_values;
       equations.of_errors[effect] += weight * contrast.of_errors * contrast.of_errors;
-    }
+    });
   }
   return equations;
 }

@@ -44,6 +44,7 @@ class DependentScores {
  public:
   // How far the observations of one session, recording or pair lie from the speaker's others.
   struct Contrast {
+    Effect effect;
     uint32_t level;
     size_t observations;
     double of_values;  // sums
@@ -65,8 +66,8 @@ class DependentScores {
   // The first recording of a session, or the recording itself.
   uint32_t recording_of(Effect effect, uint32_t level) const;
 
-  std::vector<Contrast> contrasts(Effect effect) const;
-  VarianceEquations equations() const;
+  // Also gives the contrasts of recordings, and then of sessions.
+  VarianceEquations equations(std::vector<Contrast>& own_contrasts) const;
 
   // The weights of generalized least squares. They add up to 1.
   std::vector<double> best_weights(Variances variances) const;
@@ -88,6 +89,8 @@ class DependentScores {
     const uint32_t* end() const { return numbers.data() + count; }
   };
 
+  template <typename Visit>
+  void for_each_contrast(Effect effect, Visit visit) const;
   std::vector<double> sum_by_level(const std::vector<double>& values) const;
   Variances squares_by_effect(const std::vector<double>& of_levels) const;
   Effect effect_of(uint32_t level) const { return static_cast<Effect>((level >= firsts_[1]) + (level >= firsts_[2])); }

@@ -17,7 +17,7 @@ Observation averaged(Observation sums) {
 }
 
 // Calls `emit(speaker, observation)` for the nontarget trials of each enrolled speaker in turn.
-template <typename Emit>
+template <bool OnlyCounting, typename Emit>
 void for_each_cell(const NontargetView& view, Role role, Emit emit) {
   const Cast& cast = view.trials.cast;
   const ClassScores& trials = view.trials.nontargets;
@@ -33,14 +33,16 @@ void for_each_cell(const NontargetView& view, Role role, Emit emit) {
     }
     const size_t end = cast.speaker_starts[speaker + 1];
     for (uint32_t enrolled = cast.speaker_starts[speaker]; enrolled < end; ++enrolled) {
-      trials.for_each(enrolled, enrolled + 1, [&](size_t i, uint32_t, uint32_t test) {
-        if (view.left_out[enrolled] || view.left_out[test]) return;
-        const uint32_t place = role == kLamb ? cast.speaker_of(test) : test;
-        Observation& cell = cells[place];
-        if (cell.trials++ == 0) filled.push_back(place);
-        cell.value += static_cast<float>(view.scale(trials.scores[i]));
-        cell.error_share += trials.scores[i] >= view.threshold ? 1 : 0;
-      });
+      trials.for_each(enrolled, enrolled + (view.left_out[enrolled] != 0 ? 0 : 1),
+                      [&](size_t i, uint32_t, uint32_t test) {
+                        if (view.left_out[test] != 0) return;
+                        const uint32_t place = role == kLamb ? cast.speaker_of(test) : test;
+                        Observation& cell = cells[place];
+                        if (cell.trials++ == 0) filled.push_back(place);
+                        if constexpr (OnlyCounting) return;
+                        cell.value += static_cast<float>(view.scale(trials.scores[i]));
+                        cell.error_share += trials.scores[i] >= view.threshold ? 1 : 0;
+                      });
       if (role == kWolf && enrolled + 1 < end) continue;
       for (const uint32_t place : filled) {
         Observation cell = averaged(std::exchange(cells[place], {}));
@@ -135,12 +137,12 @@ RoleObservations observe_nontargets(const NontargetView& view, Role role) {
   const size_t speakers = view.trials.speakers();
   RoleObservations observations;
   observations.starts.resize(speakers + 1);
-  for_each_cell(view, role, [&](uint32_t speaker, const Observation&) { ++observations.starts[speaker + 1]; });
+  for_each_cell<true>(view, role, [&](uint32_t speaker, const Observation&) { ++observations.starts[speaker + 1]; });
   std::partial_sum(observations.starts.begin(), observations.starts.end(), observations.starts.begin());
   observations.all.resize(observations.starts.back());
   std::vector<size_t> next = observations.starts;
-  for_each_cell(view, role,
-                [&](uint32_t speaker, const Observation& cell) { observations.all[next[speaker]++] = cell; });
+  for_each_cell<false>(view, role,
+                       [&](uint32_t speaker, const Observation& cell) { observations.all[next[speaker]++] = cell; });
 
   // Each speaker numbers their own partners.
   std::vector<std::pair<size_t, uint32_t>> numbers(speakers, {speakers, 0});

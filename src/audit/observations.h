@@ -40,7 +40,7 @@ struct NontargetView {
   const SpeakerTrials& trials;
   double threshold;
   bool models;
-  const std::vector<bool>& left_out;  // recordings
+  const std::vector<uint8_t>& left_out;  // recordings
   ScoreScale scale;
   const std::vector<SpeakerPair>& pairs;
   Pairing pairing;

@@ -6,6 +6,30 @@
 #include "audit/observations.h"
 
 namespace earmark {
+namespace {
+
+// A session stands for its recordings if it is suspect itself, or if they all are. The surest are first.
+void merge_into_sessions(std::vector<SuspectRecording>& suspects, const Cast& cast) {
+  const auto key_of = [&](const SuspectRecording& suspect) { return std::pair(suspect.role, cast.recordings[suspect.recording].session); };
+  const auto recordings_in = [&](uint32_t session) { return std::ranges::equal_range(cast.recordings, session, {}, &ListedRecording::session); };
+  std::map<std::pair<Role, uint32_t>, size_t> covered;
+  for (const SuspectRecording& suspect : suspects) covered[key_of(suspect)] += recordings_of(suspect, cast).size();
+  std::vector<SuspectRecording> merged;
+  for (SuspectRecording suspect : suspects) {
+    size_t& count = covered[key_of(suspect)];
+    const auto session = recordings_in(key_of(suspect).second);
+    if (count == 0) continue;
+    if (count >= session.size() && session.size() > 1) {
+      suspect.whole_session = true;
+      suspect.recording = session.begin() - cast.recordings.begin();
+      count = 0;
+    }
+    merged.push_back(suspect);
+  }
+  suspects = std::move(merged);
+}
+
+}  // namespace
 
 std::vector<uint32_t> recordings_of(const SuspectRecording& suspect, const Cast& cast) {
   std::vector<uint32_t> recordings{suspect.recording};
@@ -20,6 +44,7 @@ void describe_suspects(std::vector<SuspectRecording>& suspects, const SpeakerTri
   if (suspects.empty()) return;
   std::ranges::stable_sort(suspects, {}, [](const SuspectRecording& suspect) { return -suspect.z; });
   const Cast& cast = trials.cast;
+  merge_into_sessions(suspects, cast);
   std::vector<PerRole<SuspectRecording*>> of_recording(cast.recordings.size());
   for (SuspectRecording& suspect : suspects) {
     for (const uint32_t recording : recordings_of(suspect, cast)) {

@@ -68,8 +68,9 @@ class RoleJudge {
     RoleVerdicts verdicts{std::vector<SpeakerVerdict>(speakers_)};
     std::vector<VarianceEquations> equations(speakers_);
     std::vector<Variances> rate_factors(speakers_);
+    std::vector<Contrasts> contrasts(speakers_);
     for_each_speaker([&](size_t speaker, const DependentScores& scores) {
-      equations[speaker] = scores.equations();
+      equations[speaker] = scores.equations(contrasts[speaker]);
       rate_factors[speaker] = scores.mean(scores.weights_by_trials()).factors;
     });
     const FittedVariances with_suspects(equations);
@@ -77,9 +78,8 @@ class RoleJudge {
 
     // Without ids, nothing tells which trials share a recording.
     if (!cast_.has_ids && !cast_.has_sessions) return verdicts;
-    for_each_speaker([&](size_t speaker, DependentScores scores) {
-      if (set_suspects_aside(speaker, scores, with_suspects)) equations[speaker] = scores.equations();
-    });
+    parallel_for(speakers_, threads_,
+                 [&](size_t i) { set_suspects_aside(i, contrasts[i], with_suspects, equations[i]); });
     for (const auto& of_speaker : suspects_) suspects.insert(suspects.end(), of_speaker.begin(), of_speaker.end());
     test_speakers(FittedVariances(equations), verdicts);
     return verdicts;
@@ -118,33 +118,34 @@ class RoleJudge {
     }
   }
 
+  using Contrasts = std::vector<DependentScores::Contrast>;
+
   // The worst first, since it also drags down the recordings that it is paired with.
-  bool set_suspects_aside(size_t speaker, DependentScores& scores, const FittedVariances& variances) {
+  void set_suspects_aside(size_t speaker, Contrasts& contrasts, const FittedVariances& variances,
+                          VarianceEquations& equations) {
     constexpr size_t kMostPerSpeaker = 8;
     constexpr double kLeastShift = 1;  // in standard deviations
     const double least_p = kFalseDiscoveryRate / (2 * cast_.recordings.size());
-    const double least_z = normal_upper_quantile(least_p);
     while (set_aside_[speaker].size() < kMostPerSpeaker) {
-      std::optional<SuspectRecording> worst;
-      uint32_t level = 0;
-      for (const Effect effect : {kRecording, kSession}) {
-        for (const auto& contrast : scores.contrasts(effect)) {
-          const double z = contrast.of_values / std::sqrt(dot(contrast.factors, variances.values));
-          if (contrast.observations < 2 || contrast.of_values < kLeastShift * contrast.factors[kTrial] ||
-              !(z > (worst ? worst->z * (1 + 1e-9) : least_z) && std::isfinite(z)) ||
-              t_tail(z, variances.degrees_of_freedom(contrast.factors)) > least_p) {
-            continue;
-          }
-          worst = {role_, effect == kSession, scores.recording_of(effect, contrast.level), z};
-          level = contrast.level;
+      const DependentScores::Contrast* worst = nullptr;
+      double worst_z = normal_upper_quantile(least_p);
+      for (const auto& contrast : contrasts) {
+        const double z = contrast.of_values / std::sqrt(dot(contrast.factors, variances.values));
+        const bool large = contrast.observations >= 2 && contrast.of_values >= kLeastShift * contrast.factors[kTrial];
+        // A session of one recording ties with it, and comes second.
+        if (large && z > worst_z * (1 + 1e-9) && std::isfinite(z) &&
+            t_tail(z, variances.degrees_of_freedom(contrast.factors)) <= least_p) {
+          worst = &contrast;
+          worst_z = z;
         }
       }
-      if (!worst) break;
-      suspects_[speaker].push_back(*worst);
-      set_aside_[speaker].push_back(level);
-      scores = scores.without(level);
+      if (worst == nullptr) return;
+      set_aside_[speaker].push_back(worst->level);
+      const DependentScores rest = scores_of(speaker);
+      suspects_[speaker].push_back(
+          {role_, worst->effect == kSession, rest.recording_of(worst->effect, worst->level), worst_z});
+      equations = rest.equations(contrasts);
     }
-    return !set_aside_[speaker].empty();
   }
 
   // Otherwise the speaker cannot be told from one session, or from one or two other speakers.
@@ -283,9 +284,9 @@ Verdicts judge_speakers(const SpeakerTrials& trials, const Profile& profile, con
   judge(kGoat, /*partners_chosen=*/false, observe_targets(trials, options.threshold, verdicts.enrolled_as_models));
 
   // A mislabeled recording would make a lamb and a wolf of its true speaker.
-  std::vector<bool> left_out(trials.cast.recordings.size());
+  std::vector<uint8_t> left_out(trials.cast.recordings.size());
   for (const SuspectRecording& suspect : verdicts.suspects) {
-    for (const uint32_t recording : recordings_of(suspect, trials.cast)) left_out[recording] = true;
+    for (const uint32_t recording : recordings_of(suspect, trials.cast)) left_out[recording] = 1;
   }
   const ScoreScale scale(trials.nontargets.scores);
   std::vector<SpeakerPair> pairs = profile.pairs;

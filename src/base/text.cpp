@@ -5,9 +5,11 @@
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <cstdlib>
+#include <cstring>
 
 #include "base/handle.h"
 
@@ -27,6 +29,30 @@ std::optional<std::string> mapped(std::string_view text, int options) {
   const Handle<utf8proc_uint8_t, std::free> owner(result);
   if (length < 0) return std::nullopt;
   return std::string(result, result + length);
+}
+
+// Up to seven digits, a point and up to eight more, in eight characters or more; the decimals are read as one word.
+// Both sides of the division are exact, so the result is rounded correctly.
+bool parse_short_decimal(const char* begin, const char* end, double& value) {
+  static constexpr std::array<uint64_t, 9> kPowers = {1,       10,        100,        1'000,      10'000,
+                                                      100'000, 1'000'000, 10'000'000, 100'000'000};
+  constexpr uint64_t kEachByte = 0x0101010101010101;
+  if (end - begin < 8) return false;
+  uint64_t whole = 0;
+  const char* point = begin;
+  for (; point < begin + 7 && *point >= '0' && *point <= '9'; ++point) whole = 10 * whole + (*point - '0');
+  const ptrdiff_t decimals = end - point - 1;
+  if (*point != '.' || decimals < 1 || decimals > 8) return false;
+  uint64_t word = 0;
+  std::memcpy(&word, end - 8, sizeof word);
+  word = (word ^ ('0' * kEachByte)) & (~uint64_t{0} << (64 - 8 * decimals));
+  if (((word | (word + 6 * kEachByte)) & (0xf0 * kEachByte)) != 0) return false;
+  word = (10 * word + (word >> 8)) & 0x00ff00ff00ff00ff;
+  word = (100 * word + (word >> 16)) & 0x0000ffff0000ffff;
+  word = (10'000 * word + (word >> 32)) & 0xffffffff;
+  value = static_cast<double>(static_cast<int64_t>(whole * kPowers[decimals] + word)) /
+          static_cast<double>(static_cast<int64_t>(kPowers[decimals]));
+  return true;
 }
 
 }  // namespace
@@ -98,8 +124,10 @@ std::optional<double> parse_number(std::string_view text) {
   const char* digits = text.data() + negative;
   double value = 0;
   if (digits == end || *digits == '-') return NAN;
-  const auto result = fast_float::from_chars(digits, end, value);
-  if (result.ec != std::errc() || result.ptr != end) return NAN;
+  if (!parse_short_decimal(digits, end, value)) {
+    const auto result = fast_float::from_chars(digits, end, value);
+    if (result.ec != std::errc() || result.ptr != end) return NAN;
+  }
   return std::bit_cast<double>(std::bit_cast<uint64_t>(value) | negative << 63);
 }
 

@@ -56,15 +56,16 @@ std::vector<PartOfId> candidate_parts() {
   return parts;
 }
 
-// A few wrong labels must not hide the pattern; the checks list them.
-bool explains(const PartOfId& part, const std::vector<Mention>& mentions, const std::vector<LabeledPair>& pairs) {
-  std::array<size_t, 2> allowed{};
-  for (const LabeledPair& pair : pairs) ++allowed[pair.target ? 1 : 0];
-  allowed = {allowed[0] / 500, allowed[1] / 20};
-  return std::ranges::all_of(pairs, [&](const LabeledPair& pair) {
-    const bool same = part(mentions[pair.enrolled].id) == part(mentions[pair.test].id);
-    return same == pair.target || allowed[pair.target ? 1 : 0]-- > 0;
-  });
+// The share of the targets that a part gets wrong, plus that of the nontargets. It stops counting at `enough`.
+double disagreement(const PartOfId& part, const std::vector<Mention>& mentions, const std::vector<LabeledPair>& pairs,
+                    double enough) {
+  const double targets = std::ranges::count(pairs, true, &LabeledPair::target);
+  double share = 0;
+  for (size_t i = 0; i < pairs.size() && share < enough; ++i) {
+    const bool same = part(mentions[pairs[i].enrolled].id) == part(mentions[pairs[i].test].id);
+    if (same != pairs[i].target) share += 1 / (pairs[i].target ? targets : pairs.size() - targets);
+  }
+  return share;
 }
 
 class Expression {
@@ -129,12 +130,18 @@ std::optional<std::string> find_speakers_in_ids(std::vector<Mention>& mentions, 
     if (!take_unmistakable_speakers(mentions)) return std::nullopt;
     return fmt::format("Speakers {}.", example_of(mentions, &Mention::speaker));
   }
+  // A few wrong labels must not hide the pattern; the checks list them.
+  double least = 0.03;
+  PartOfId best;
   for (const PartOfId& part : candidate_parts()) {
-    if (!explains(part, mentions, pairs)) continue;
-    for (Mention& mention : mentions) mention.speaker = part(mention.id);
-    return fmt::format("Speakers {}; the labels bear that out.", example_of(mentions, &Mention::speaker));
+    if (const double share = disagreement(part, mentions, pairs, least); share < least) {
+      least = share;
+      best = part;
+    }
   }
-  return std::nullopt;
+  if (!best) return std::nullopt;
+  for (Mention& mention : mentions) mention.speaker = best(mention.id);
+  return fmt::format("Speakers {}; the labels bear that out.", example_of(mentions, &Mention::speaker));
 }
 
 std::optional<std::string> find_sessions_in_ids(std::vector<Mention>& mentions) {

@@ -53,13 +53,13 @@ struct Content {
   bool binary = false;
   std::set<std::string> values;
 
-  Content(const Rows& rows, size_t column) {
+  Content(const Rows& rows, size_t column, size_t width) {
     size_t filled = 0;
     size_t words = 0;
     size_t numeric = 0;
     size_t bits = 0;
     for (const auto& row : rows) {
-      if (column >= row.size() || is_missing(row[column])) continue;
+      if (column >= row.size() || row.size() > width || is_missing(row[column])) continue;
       const auto number = parse_number(row[column]);
       ++filled;
       numeric += number ? 1 : 0;
@@ -98,7 +98,7 @@ class LayoutFinder {
     }
     for (size_t i = 0; !named_ && i < width; ++i) layout_.names.push_back(std::to_string(i + 1));
     for (size_t i = 0; i < layout_.names.size(); ++i) {
-      contents_.emplace_back(table.sample(), i);
+      contents_.emplace_back(table.sample(), i, layout_.names.size());
       // A data frame's index has no name.
       if (layout_.names[i].find_first_not_of('_') != std::string::npos) free_.push_back(i);
     }
@@ -192,7 +192,8 @@ class LayoutFinder {
   void guess_score() {
     std::vector<size_t> found = free_with([](const Content& c) { return c.fractions; });
     if (found.empty()) found = free_with([](const Content& c) { return c.numbers && !c.binary; });
-    if (found.empty() && !named_) found = free_with([](const Content& c) { return c.numbers && c.values.size() > 2; });
+    if (found.empty() && !named_)
+      found = free_with([&](const Content& c) { return c.numbers && (layout_.label || c.values.size() > 2); });
     // Kaldi's order, with numbers for ids.
     if (found.size() >= 3 && !named_ && !contents_[found[0]].fractions) found = {found.back()};
     if (found.size() > 1) {

@@ -176,7 +176,10 @@ bool TableReader::split_next() {
 bool TableReader::next() {
   while ((!stop_bits_.empty() && split_marked()) || split_next()) {
     while (size_ > 0 && cells_[size_ - 1].empty()) --size_;
-    if (size_ == 0 || (line_.starts_with("# ") && (!has_header() || size() == 1)) || repeats_header()) continue;
+    if (size_ == 0 || (line_.starts_with("# ") && (!has_header() || size() == 1))) continue;
+    // Its length settles nearly every row.
+    if (size_ <= columns_.size() && cells_[size_ - 1].size() == columns_[size_ - 1].size() && repeats_header())
+      continue;
     if (has_header() && size() > columns_.size()) {
       fail("it has {} cells, and the header {}; put quotes around a cell that holds the separator", size(),
            columns_.size());
@@ -187,10 +190,8 @@ bool TableReader::next() {
 }
 
 bool TableReader::repeats_header() const {
-  if (size_ > columns_.size()) return false;
-  // Lengths and first letters settle nearly every row.
   const std::string_view last = cells_[size_ - 1];
-  if (last.size() != columns_[size_ - 1].size() || (last[0] | ' ') != (columns_[size_ - 1][0] | ' ')) return false;
+  if ((last[0] | ' ') != (columns_[size_ - 1][0] | ' ')) return false;
   for (size_t i = 0; i < size_; ++i) {
     if (cells_[i].size() < columns_[i].size() || column_key(cells_[i]) != columns_[i]) return false;
   }

@@ -79,12 +79,17 @@ void TableReader::guess_separator(const std::vector<std::string>& lines) {
     }
     if (static_cast<size_t>(2 * most) > judged) break;
   }
-  // Kaldi's tools take tabs and spaces alike, so files come with both: two ids, then a tab and the score.
+  // Kaldi's tools take tabs and spaces alike, so files come with both: a tab before the score alone, or between the
+  // ids.
   const auto mixed = [&](const std::string& line) {
-    return split(line, '\t') && size_ == 2 && split(line, ' ') && size_ == 3;
+    const auto numbers = [&](char separator) {
+      split(line, separator);
+      return std::ranges::count_if(cells_, [](std::string_view cell) { return parse_number(cell).has_value(); });
+    };
+    const bool scored = numbers('\t') > 0;
+    return size_ == 2 && numbers(' ') > 0 && (scored ? size_ == 3 : size_ >= 3) && line.find('.') != std::string::npos;
   };
-  const bool scored = judged > 0 && split(lines[judged - 1], '\t') && parse_number(cells_.back());
-  if (separator_ == '\t' && scored && std::all_of(lines.data(), lines.data() + judged, mixed)) separator_ = ' ';
+  if (separator_ == '\t' && std::all_of(lines.data(), lines.data() + judged, mixed)) separator_ = ' ';
 }
 
 TableReader::TableReader(const Path& path, std::span<const std::string_view> known_columns,
@@ -97,7 +102,7 @@ TableReader::TableReader(const Path& path, std::span<const std::string_view> kno
     if (trimmed(line_).find_first_not_of(",;|\t \"") == std::string_view::npos) continue;
     // A header may stand as a comment.
     if (line_.starts_with("# ") && lines.size() >= kRowsNearTheTop) continue;
-    lines.emplace_back(line_.starts_with("# ") ? "#" + std::string(trimmed(line_.substr(1))) : line_);
+    lines.emplace_back(line_.starts_with("# ") ? fmt::format("#{}", trimmed(line_.substr(1))) : std::string(line_));
     numbers.push_back(lines_.number());
   }
   guess_separator(lines);

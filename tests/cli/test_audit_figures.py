@@ -62,7 +62,9 @@ def test_distances_and_swapped_labels_are_named_and_not_reported(earmark, tmp_pa
 def test_millions_of_trials_take_little_memory(earmark, tmp_path):
     rows = write(tmp_path / "s", TRIALS).read_bytes()
     copies = 3_000_000 // len(TRIALS)
-    result = earmark("audit", "-", "--only", "detection", "--no-intervals", stdin=rows * copies, under=["time", "-f%M", "-o", "peak"])
+    result = earmark(
+        "audit", "-", "--only", "detection", "--no-intervals", stdin=rows * copies, under=["time", "-f%M", "-o", "peak"]
+    )
     assert result["detection"]["eer_interpolated"] == pytest.approx(eer_of(TRIALS))
     assert result["detection"]["targets"] == copies * len(scores_of(TRIALS, True))
     assert int((tmp_path / "peak").read_text()) * 1024 < len(rows) * copies
@@ -70,7 +72,7 @@ def test_millions_of_trials_take_little_memory(earmark, tmp_path):
 
 def test_threads_and_the_order_of_rows_change_nothing(earmark, tmp_path):
     trials = all_against_all(speakers=40, sessions=5, spread=0.5)
-    one = earmark("audit", write(tmp_path / "s", trials), "--threads", 1)
+    one = earmark("audit", write(tmp_path / "s", trials).name, "--threads", 1)
     assert earmark("audit", "s", "--threads", 3) == one
     assert earmark("audit", "s", "--seed", 2)["detection"]["ci95"] != one["detection"]["ci95"]
     shuffled = earmark("audit", write(tmp_path / "s", random.Random(1).sample(trials, len(trials))))
@@ -84,7 +86,10 @@ def test_the_rest_of_the_published_zoo(earmark, tmp_path):
     assert [zoo["goats"]["variance_f"], zoo["goats"]["variance_p"]] == pytest.approx(stats.levene(*by_speaker))
 
     highest = {test: scores_of(trials, False).max() for test, trials in grouped(TRIALS, lambda t: t.test).items()}
-    z = stats.zscore(np.reshape([highest[test] for test in sorted(highest)], (12, 4)), axis=None, ddof=1).mean(axis=1) * 2
+    z = (
+        stats.zscore(np.reshape([highest[test] for test in sorted(highest)], (12, 4)), axis=None, ddof=1).mean(axis=1)
+        * 2
+    )
     assert zoo["wolves"]["mean_highest"]["speakers_above"] == [f"p{i:02d}" for i in np.flatnonzero(z > 1.96)]
 
     models = grouped(TRIALS, lambda t: t.enroll)
@@ -135,13 +140,18 @@ def test_equal_eers_do_not_hide_a_biased_threshold(earmark, tmp_path):
     sex = {f"p{i:02d}": "fm"[i % 2] for i in range(40)}
     for t in trials:
         t.score += 1.2 * all(sex[speaker] == "f" for speaker in t.speakers)
-    rows = (f"{name};{value.upper() if name == 'p03' else value};{i // 2 % 2}\n" for i, (name, value) in enumerate(sex.items()))
+    rows = (
+        f"{name};{value.upper() if name == 'p03' else value};{i // 2 % 2}\n"
+        for i, (name, value) in enumerate(sex.items())
+    )
     (tmp_path / "m.csv").write_text("Name;Gender;Room\n" + "".join(rows))
     result = earmark("audit", write(tmp_path / "s", trials), "--meta", "m.csv")
     women, men = result["by_sex"].values()
     within = [t for t in trials if {sex[speaker] for speaker in t.speakers} == {"f"}]
     assert women["eer_interpolated"] == pytest.approx(eer_of(within))
-    assert women["fa_rate_at_pooled_threshold"] == pytest.approx(np.mean(scores_of(within, False) >= result["detection"]["eer_threshold"]))
+    assert women["fa_rate_at_pooled_threshold"] == pytest.approx(
+        np.mean(scores_of(within, False) >= result["detection"]["eer_threshold"])
+    )
     assert abs(women["eer_interpolated"] - men["eer_interpolated"]) < 0.03
     assert women["fa_rate_ci95"][0] > men["fa_rate_ci95"][1]
     assert women["fa_rate_differs"]
@@ -155,10 +165,16 @@ def test_metadata_per_session_recording_and_trial(earmark, tmp_path):
     ids = sorted({t.enroll for t in TRIALS})
     (tmp_path / "sessions.csv").write_text("session,channel\nv0,phone\nv1,phone\nv2,room\nv3,room\n")
     (tmp_path / "utt2dur").write_text("".join(f"{one} {i + 0.5}\n" for i, one in enumerate(ids)))
-    path = write(tmp_path / "s", TRIALS, "{t.enroll},{t.test},{t.score},{t.label},{t.test[5]}", "enroll,test,score,label,noise")
+    path = write(
+        tmp_path / "s", TRIALS, "{t.enroll},{t.test},{t.score},{t.label},{t.test[5]}", "enroll,test,score,label,noise"
+    )
     result = earmark("audit", path, "--meta", "sessions.csv", "--meta", "utt2dur", "--by", "duration=8,24")
     assert {name: group["targets"] for name, group in result["by_channel"].items()} == {"phone": 24, "room": 24}
     assert result["groups"]["channel"]["sides_differ"]["targets"] == 96
-    assert {name: group["targets"] for name, group in result["by_duration"].items()} == {"under 8": 24, "8 to under 24": 48, "24 and over": 72}
+    assert {name: group["targets"] for name, group in result["by_duration"].items()} == {
+        "under 8": 24,
+        "8 to under 24": 48,
+        "24 and over": 72,
+    }
     assert [group["targets"] for group in result["by_noise"].values()] == [36] * 4
     assert len(earmark("audit", path, "--meta", "utt2dur")["by_duration"]) == 4

@@ -40,7 +40,7 @@ def same(earmark, tmp_path):
         ("{t.enroll} {t.test} {t.score} {t.label}", None),
         ("{bit} {t.enroll} {t.test} {t.score}", None),
         ("{t.score} {bit} {t.enroll} {t.test}", "# the third run"),
-        ("{t.score}  {t.enroll}\t{t.test}  {bit} ", None) ,
+        ("{t.score}  {t.enroll}\t{t.test}  {bit} ", None),
         ("{t.enroll},{t.test},{t.score},{bit}\r", None),
         (KALDI_SCORES.replace("{t.enroll} {t.test}", "{a} {b} {t.test}"), None),
         ("{a} {t.enroll} {b} {t.test} {t.score}", None),
@@ -49,7 +49,10 @@ def same(earmark, tmp_path):
         ("{t.enroll};{t.test};{t.score};{t.label};", "Scores of the test set;;;;\n\nfirst;second;output;answer;"),
         ("{a}|{b}|{t.score}", "enroll_speaker|test_speaker|llr"),
         ("{t.enroll} {t.test} {t.score} {t.label}", "# model segment score label"),
-        ("{b},{t.test},{a},{t.enroll},{t.score}", "probe_subject_id,probe_key,bio_ref_subject_id,bio_ref_template_id,score"),
+        (
+            "{b},{t.test},{a},{t.enroll},{t.score}",
+            "probe_subject_id,probe_key,bio_ref_subject_id,bio_ref_template_id,score",
+        ),
     ],
 )
 def test_one_file_needs_no_flags(earmark, same, tmp_path, row, header):
@@ -140,7 +143,9 @@ def test_speakers_and_sessions_are_found_in_ids(earmark, tmp_path, shape):
         return shape.format(*one.split("/"))
 
     trials = all_against_all(speakers=6, sessions=3, clips=2)
-    (tmp_path / "scores").write_text("".join(f"{spell(t.enroll)} {spell(t.test)} {t.score} {t.label}\n" for t in trials))
+    (tmp_path / "scores").write_text(
+        "".join(f"{spell(t.enroll)} {spell(t.test)} {t.score} {t.label}\n" for t in trials)
+    )
     rows = earmark("audit", "scores")["speakers"]
     assert [(row["recordings"], row["sessions"]) for row in rows] == [(6, 3)] * 6
 
@@ -179,7 +184,11 @@ def test_trials_that_only_one_file_lists_are_counted(earmark, tmp_path):
 @pytest.mark.parametrize(
     ("files", "options", "message"),
     [
-        ({"s": "a b 0.5 0.7 target\nb c 0.1 0.2 nontarget\n"}, "", "columns 3, 4 could each be the score; choose with --column"),
+        (
+            {"s": "a b 0.5 0.7 target\nb c 0.1 0.2 nontarget\n"},
+            "",
+            "columns 3, 4 could each be the score; choose with --column",
+        ),
         ({"s": "score,label\n0.5,1\n0.1,2\n"}, "", "--labels"),
         ({"s": "score,label\n0.5,1\n0.1,0\n0.2,-1\n"}, "", "--labels"),
         ({"s": "score,label\n0.5,client\n0.1,other\n"}, "", "--labels"),

@@ -40,7 +40,11 @@ def test_meeting_only_ones_own_kind_makes_no_lamb(real, tmp_path, options):
 def test_chance_gives_the_shares_that_alike_speakers_have(real, tmp_path):
     trials, runs = real
     results = [trials.audit(scores, tmp_path, "--only", "zoo", "--no-intervals") for scores in runs[:6]]
-    for role, errors in {"goats": "misses", "lambs": "false_alarms_by_enroll", "wolves": "false_alarms_by_test"}.items():
+    for role, errors in {
+        "goats": "misses",
+        "lambs": "false_alarms_by_enroll",
+        "wolves": "false_alarms_by_test",
+    }.items():
         seen = np.mean([result["zoo"][errors]["share_of_worst_quarter"] for result in results])
         chance = np.mean([result["verdicts"][role]["by_chance"]["share_of_worst_quarter"] for result in results])
         assert chance == pytest.approx(seen, abs=0.06)
@@ -64,7 +68,11 @@ def test_a_bad_speaker_is_told_from_a_bad_or_mislabeled_recording(earmark, tmp_p
 
 
 def test_two_sessions_are_too_few_to_say(earmark, tmp_path):
-    trials = [t for t in all_against_all(sessions=5, clips=3) if not any(one[:3] == "p00" and one[5] > "1" for one in (t.enroll, t.test))]
+    trials = [
+        t
+        for t in all_against_all(sessions=5, clips=3)
+        if not any(one[:3] == "p00" and one[5] > "1" for one in (t.enroll, t.test))
+    ]
     for t in trials:
         t.score -= 4 * (t.speakers == ("p00", "p00"))
     row = earmark("audit", write(tmp_path / "s", trials))["speakers"][0]
@@ -74,9 +82,11 @@ def test_two_sessions_are_too_few_to_say(earmark, tmp_path):
 def test_shrunken_rates_are_nearer_the_truth_and_their_intervals_cover_it(earmark, tmp_path):
     random = np.random.default_rng(1)
     truth = random.beta(2, 18, 300)
-    rows = [f"s{i:03d} s{(i + 1) % 300:03d} x{i} -1\n" for i in range(300)]
+    rows = [f"s{i:03d} s{(i + 1) % 300:03d} x{i} -2\n" for i in range(300)]
     for i, rate in enumerate(truth):
-        rows += [f"s{i:03d} s{i:03d} u{i}.{j} {-1 if random.random() < rate else 1}\n" for j in range(random.integers(3, 60))]
+        rows += [
+            f"s{i:03d} s{i:03d} u{i}.{j} {-2 if random.random() < rate else 2}\n" for j in range(random.integers(3, 60))
+        ]
     (tmp_path / "s").write_text("".join(rows))
     found = [row["as_goat"] for row in earmark("audit", "s", "--threshold", 0)["speakers"]]
     raw, shrunken = np.array([(one["errors"] / one["trials"], one["rate"]) for one in found]).T

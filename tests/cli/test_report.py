@@ -12,7 +12,20 @@ from audit_support import Trial, all_against_all, write
 from playwright.sync_api import sync_playwright
 from support import require
 
-FIGURES = {"det", "distributions", "matrix", "zoo", "lamb-wolf", "cumulative-errors", "box-plots", "mean-by-trials", "highest-by-recordings", "highest-impostor", "target-by-model", "impostor-by-recording"}
+FIGURES = {
+    "det",
+    "distributions",
+    "matrix",
+    "zoo",
+    "lamb-wolf",
+    "cumulative-errors",
+    "box-plots",
+    "mean-by-trials",
+    "highest-by-recordings",
+    "highest-impostor",
+    "target-by-model",
+    "impostor-by-recording",
+}
 HOSTILE = ["<img src=x onerror=alert(1)>", "</title></svg><script>alert(1)</script>", "=1+1", 'O"Neil, &amp; Zo\u00eb']
 
 
@@ -46,11 +59,16 @@ def column(page, number):
     return page.locator(f"#speaker-table td:nth-child({number})").all_inner_texts()
 
 
-@pytest.mark.parametrize(("folder", "scores", "key", "speakers"), [("vox1o-ivector", "plda_scores", "trials", "40"), ("voxsrc21-val", "scores.txt", "trials.txt", "1,251")])
+@pytest.mark.parametrize(
+    ("folder", "scores", "key", "speakers"),
+    [("vox1o-ivector", "plda_scores", "trials", "40"), ("voxsrc21-val", "scores.txt", "trials.txt", "1,251")],
+)
 def test_the_report_of_real_scores(earmark, shared, show, tmp_path, folder, scores, key, speakers):
     data = shared / "scores" / folder
     meta = shared / "scores/voxceleb1-meta/vox1_meta.csv"
-    result = earmark("audit", data / scores, "--key", data / key, "--meta", meta, "--seed", 7, "--html", "r.html", "--figures", "svg")
+    result = earmark(
+        "audit", data / scores, "--key", data / key, "--meta", meta, "--seed", 7, "--html", "r.html", "--figures", "svg"
+    )
     page = show(tmp_path / "r.html")
     assert page.locator(".findings li").all_inner_texts() == result["findings"]
     assert page.inner_text("#shown").endswith(f"of {speakers} speakers")
@@ -83,14 +101,29 @@ def test_names_stay_text(earmark, show, tmp_path):
         rows.writerow(["enroll", "test", "score", "enroll_speaker", "test_speaker", "enroll_<i>", "test_<i>"])
         for t in all_against_all(speakers=6):
             speakers = [names[one] for one in t.speakers]
-            rows.writerow([speakers[0] + t.enroll, speakers[1] + t.test, t.score, *speakers, *(HOSTILE[1 + int(one[2]) % 2] for one in t.speakers)])
+            rows.writerow(
+                [
+                    speakers[0] + t.enroll,
+                    speakers[1] + t.test,
+                    t.score,
+                    *speakers,
+                    *(HOSTILE[1 + int(one[2]) % 2] for one in t.speakers),
+                ]
+            )
     earmark("audit", "<b>s.csv", "--html", "r.html", "--csv", "speakers.csv", "--figures", "svg")
     page = show(tmp_path / "r.html")
     assert sorted(column(page, 1)) == sorted(names.values())
     assert page.inner_text("h1") == "Audit of <b>s.csv"
     assert (page.locator("img, b").count(), page.locator("script").count()) == (0, 1)
     for path in (tmp_path / "svg").iterdir():
-        assert {element.tag.split("}")[1] for element in ElementTree.parse(path).iter()} <= {"svg", "rect", "text", "path", "circle", "title"}
+        assert {element.tag.split("}")[1] for element in ElementTree.parse(path).iter()} <= {
+            "svg",
+            "rect",
+            "text",
+            "path",
+            "circle",
+            "title",
+        }
     with (tmp_path / "speakers.csv").open(newline="") as file:
         table = list(csv.DictReader(file))
     assert {row["speaker"] for row in table} == set(names.values()) - {"=1+1"} | {"'=1+1"}
@@ -104,9 +137,16 @@ def test_ten_thousand_speakers_all_fit(earmark, show, tmp_path):
         goat = -3 * (speaker % 10 == 0)
         for session in range(4):
             own = f"id{speaker:05d}/{session}/1.wav"
-            trials += [Trial(own, f"id{speaker:05d}/{other}/1.wav", draw.gauss(4 + goat, 1)) for other in range(session)]
-            trials += [Trial(own, f"id{(speaker + draw.randrange(1, 9999)) % 10_000:05d}/{i}/1.wav", draw.gauss(0, 1)) for i in (session, 3 - session)]
-    (tmp_path / "m.csv").write_text("speaker,sex,dialect\n" + "".join(f"id{i:05d},{'fm'[i % 4 // 2]},area {i % 7}\n" for i in range(10_000)))
+            trials += [
+                Trial(own, f"id{speaker:05d}/{other}/1.wav", draw.gauss(4 + goat, 1)) for other in range(session)
+            ]
+            trials += [
+                Trial(own, f"id{(speaker + draw.randrange(1, 9999)) % 10_000:05d}/{i}/1.wav", draw.gauss(0, 1))
+                for i in (session, 3 - session)
+            ]
+    (tmp_path / "m.csv").write_text(
+        "speaker,sex,dialect\n" + "".join(f"id{i:05d},{'fm'[i % 4 // 2]},area {i % 7}\n" for i in range(10_000))
+    )
     earmark("audit", write(tmp_path / "s", trials), "--meta", "m.csv", "--html", "r.html")
     page = show(tmp_path / "r.html")
     assert page.inner_text("#shown") == "200 of 10,000 speakers"
@@ -114,7 +154,9 @@ def test_ten_thousand_speakers_all_fit(earmark, show, tmp_path):
     assert column(page, 2) == ["goat"]
 
 
-@pytest.mark.parametrize("score", [lambda t: 1, lambda t: int(t.target), lambda t: t.score * 1e300, lambda t: max(t.score, 0) or -1e10])
+@pytest.mark.parametrize(
+    "score", [lambda t: 1, lambda t: int(t.target), lambda t: t.score * 1e300, lambda t: max(t.score, 0) or -1e10]
+)
 def test_odd_scores_still_make_a_report(earmark, show, tmp_path, score):
     trials = [Trial(t.enroll, t.test, score(t)) for t in all_against_all(speakers=6)]
     earmark("audit", write(tmp_path / "s", trials), "--html", "r.html")
@@ -140,7 +182,7 @@ def test_no_output_replaces_an_input_and_a_failure_leaves_the_old_one(earmark, t
 
 
 def test_the_terminal_has_findings_first_and_the_path_last(earmark, tmp_path):
-    lines = earmark.run("audit", write(tmp_path / "s", all_against_all()), "--html", "r.html").out.splitlines()
+    lines = earmark.run("audit", write(tmp_path / "s", all_against_all()).name, "--html", "r.html").out.splitlines()
     assert lines[0].startswith("The equal error rate is ")
     assert lines[-1] == "Wrote r.html"
-    assert earmark.run("audit", "s", "--html", "-").out == (tmp_path / "r.html").read_text().replace("r.html", "-")
+    assert earmark.run("audit", "s", "--html", "-").out == (tmp_path / "r.html").read_text().replace("--html r.html", "--html -")

@@ -59,7 +59,9 @@ TEST(ScanKernels, AgreeWithPlainLoops) {
 }
 
 TEST(Scanning, ShortcutsAgreeWithTheLibrary) {
-  const auto text_of = [](const std::string& letters) { return *rc::gen::container<std::string>(rc::gen::elementOf(letters)); };
+  const auto text_of = [](const std::string& letters) {
+    return *rc::gen::container<std::string>(rc::gen::elementOf(letters));
+  };
   EXPECT_TRUE(rc::check([&] {
     const std::string a = text_of("ab");
     std::string b = a;
@@ -67,9 +69,13 @@ TEST(Scanning, ShortcutsAgreeWithTheLibrary) {
     if (!b.empty()) b[*rc::gen::inRange<size_t>(0, b.size())] = 'c';
     RC_ASSERT(same_text(a, b) == a.empty());
 
-    const std::string number = text_of("0123456789012345-.e").substr(0, 6);
+    std::string number =
+        fmt::format("{:.{}f}", *rc::gen::arbitrary<int64_t>() % 100'000'000'000 / 1e7, *rc::gen::inRange(0, 11));
+    if (*rc::gen::arbitrary<bool>())
+      number[*rc::gen::inRange<size_t>(0, number.size())] = *rc::gen::elementOf(std::string("-.e:/ 9"));
     const auto parsed = parse_number(number);
-    RC_ASSERT(parsed ? plain_number(number) == *parsed : std::isnan(plain_number(number)));
+    const bool agree = parsed ? plain_number(number) == *parsed : std::isnan(plain_number(number));
+RC_ASSERT(agree);
   }));
 }
 
@@ -97,7 +103,8 @@ TEST(TableParts, GiveTheRowsOfOneReader) {
   const Folder folder;
   Random random(1);
   for (const char separator : {',', '\t', ' '}) {
-    std::vector<std::string> cells = {"x", "12.5", std::string(70, 'y'), "'=1", "\"q\"", "Zo\u00eb\u00a0", "", "a", "b", "c"};
+    std::vector<std::string> cells = {"x", "12.5", std::string(70, 'y'), "'=1", "\"q\"", "Zo\u00eb\u00a0", "", "a",
+                                      "b", "c"};
     if (separator != ' ') cells.insert(cells.end(), {" two words ", fmt::format("\"in{}side\"", separator)});
     if (separator == ',') cells.emplace_back("\"two\nlines\"");
     std::string text = fmt::format("a{0}b{0}c\n", separator);
@@ -137,7 +144,8 @@ void expect_as_by_every_threshold(std::vector<double> targets, std::vector<doubl
   double within_rate = HUGE_VAL;
   for (const double score : scores) {
     const RocPoint& point = every.points.emplace_back(at(score));
-    closest = std::min(closest, {std::abs(point.misses * nontargets.size() - point.false_alarms * targets.size()), -score});
+    closest =
+        std::min(closest, {std::abs(point.misses * nontargets.size() - point.false_alarms * targets.size()), -score});
     if (10 * point.false_alarms <= nontargets.size()) within_rate = std::min(within_rate, score);
   }
   every.points.push_back(at(HUGE_VAL));
@@ -177,9 +185,11 @@ TEST(DependentScores, VariancesAreThoseOfTheFullCovariance) {
   }
   const Variances variances{0.3, 0.7, 0.2, 0.5};
   const auto covariance = [&](size_t i, size_t j) {
-    double sum = (i == j ? variances[kTrial] : 0) + (observations[i].pair == observations[j].pair ? variances[kPair] : 0);
+    double sum =
+        (i == j ? variances[kTrial] : 0) + (observations[i].pair == observations[j].pair ? variances[kPair] : 0);
     for (const uint32_t a : observations[i].recordings) {
-      for (const uint32_t b : observations[j].recordings) sum += (a == b ? variances[kRecording] : 0) + (a / 2 == b / 2 ? variances[kSession] : 0);
+      for (const uint32_t b : observations[j].recordings)
+        sum += (a == b ? variances[kRecording] : 0) + (a / 2 == b / 2 ? variances[kSession] : 0);
     }
     return sum;
   };
@@ -194,12 +204,15 @@ TEST(DependentScores, VariancesAreThoseOfTheFullCovariance) {
   const std::vector<double> best = scores.best_weights(variances);
   EXPECT_NEAR(dot(scores.mean(best).factors, variances), variance_of(best), 1e-12);
   EXPECT_LT(variance_of(best), variance_of(std::vector<double>(7, 1.0 / 7)));
-  ASSERT_EQ(scores.contrasts(kRecording).size(), 6);
-  for (const auto& contrast : scores.contrasts(kRecording)) {
+  std::vector<DependentScores::Contrast> contrasts;
+  scores.equations(contrasts);
+  ASSERT_EQ(contrasts.size(), 6 + 3);
+  for (const auto& contrast : std::span(contrasts).first(6)) {
     std::vector<double> weights;
     weights.reserve(observations.size());
     for (const Observation& one : observations) {
-      weights.push_back(std::ranges::count(one.recordings, scores.recording_of(kRecording, contrast.level)) - contrast.observations / 7.0);
+      weights.push_back(std::ranges::count(one.recordings, scores.recording_of(kRecording, contrast.level)) -
+                        contrast.observations / 7.0);
     }
     EXPECT_NEAR(dot(contrast.factors, variances), variance_of(weights), 1e-12);
   }
@@ -209,8 +222,10 @@ TEST(SpeakerBootstrap, WeighsANontargetByBothItsSpeakers) {
   Cast cast{.speakers = {"a", "b", "c"}, .speaker_starts = {0, 1, 2, 3}};
   for (uint32_t i = 0; i < 3; ++i) cast.recordings.push_back({"", "", i, i});
   const ClassScores all_pairs{.tests = {0, 1, 2, 0, 1, 2, 0, 1, 2}, .starts = {0, 3, 6, 9}};
-  const auto sums = SpeakerBootstrap(3, 50, 1, 2).sum({cast, all_pairs, all_pairs}, all_pairs, 9,
-      [](size_t trial, uint32_t, uint32_t test, SpeakerBootstrap::Tally& tally) { tally.add(test, trial); });
+  const auto sums =
+      SpeakerBootstrap(3, 50, 1, 2)
+          .sum({cast, all_pairs, all_pairs}, all_pairs, 9,
+               [](size_t trial, uint32_t, uint32_t test, SpeakerBootstrap::Tally& tally) { tally.add(test, trial); });
   for (size_t r = 0; r <= 50; ++r) {
     const std::array drawn{sums[0][r], sums[4][r], sums[8][r]};
     EXPECT_EQ(drawn[0] + drawn[1] + drawn[2], 3);
