@@ -144,10 +144,7 @@ Audit audit_scores(ScoreTable table, const AuditOptions& options) {
     for (const Grouping& grouping : audit.groupings) {
       audit.groups.push_back(measure_groups(table, grouping, audit.operating_point.threshold, threads));
     }
-    for (const std::string& column : groupings.passed_over) {
-      audit.inferred.push_back(
-          fmt::format("The column {0} has too many values to group by, unless --by {0} asks for it.", column));
-    }
+    audit.inferred.insert(audit.inferred.end(), groupings.notes.begin(), groupings.notes.end());
   }
   progress.advance();
 

@@ -16,6 +16,7 @@ constexpr size_t kMostGroups = 1000;
 struct Coded {
   std::vector<std::string> names;
   std::vector<uint16_t> codes;
+  std::string in_no_band{};  // a cell that is no number
 };
 
 // The quartiles, to two digits where that keeps them apart.
@@ -39,6 +40,7 @@ Coded in_bands(const std::vector<std::string>& cells, const std::vector<double>&
   coded.names.push_back(fmt::format("{:g} and over", edges.back()));
   for (const std::string& cell : cells) {
     const double number = parse_number(cell).value_or(NAN);
+    if (std::isnan(number) && !is_missing(cell)) coded.in_no_band = cell;
     coded.codes.push_back(std::isnan(number) ? Grouping::kUnknown
                                              : std::ranges::upper_bound(edges, number) - edges.begin());
   }
@@ -74,17 +76,17 @@ Coded by_value(const std::string& column, const std::vector<std::string>& cells)
 Coded code_column(const std::string& column, const std::vector<std::string>& cells, const GroupRequest* request) {
   constexpr size_t kMostNumbersUnbanded = 8;
   std::vector<double> numbers;
-  const std::string* other = nullptr;
+  size_t others = 0;
   for (const std::string& cell : cells) {
     if (is_missing(cell)) continue;
     if (const auto number = parse_number(cell); number && std::isfinite(*number)) {
       numbers.push_back(*number);
     } else {
-      other = &cell;
+      ++others;
     }
   }
   if (request != nullptr && !request->edges.empty()) {
-    if (other != nullptr) throw InputError("--by {}: bands need numbers, and it has '{}'", column, *other);
+    if (numbers.empty()) throw InputError("--by {}: bands need numbers, and it has none", column);
     return in_bands(cells, request->edges);
   }
   Coded coded = by_value(column, cells);
@@ -93,7 +95,7 @@ Coded code_column(const std::string& column, const std::vector<std::string>& cel
       std::ranges::any_of(numbers, [](double number) { return number != std::floor(number); }) ||
       std::ranges::any_of(std::array{"age", "duration", "snr", "year", "education", "length"},
                           [&](const char* word) { return column.starts_with(word) || column.ends_with(word); });
-  const bool banded = other == nullptr && coded.names.size() > kMostNumbersUnbanded &&
+  const bool banded = others < numbers.size() && coded.names.size() > kMostNumbersUnbanded &&
                       (measure || (request != nullptr && coded.names.size() > kMostGroupsUnasked));
   return banded ? in_bands(cells, round_quartiles(numbers)) : coded;
 }
@@ -139,10 +141,17 @@ Groupings find_groupings(const ScoreTable& table, const std::vector<GroupRequest
                        with_commas(kMostGroups));
     }
     if (std::ranges::count(found.chosen, name, &Grouping::name) > 0 || (!asked && coded.names.size() < 2)) return;
+    if (!coded.in_no_band.empty()) {
+      found.notes.push_back(fmt::format("In the column {}, cells that are not numbers, such as '{}', are in no band.",
+                                        name, coded.in_no_band));
+    }
     Grouping grouping{name, std::move(coded.names)};
     complete(grouping, std::move(coded.codes));
     const bool one_each = grouping.values.size() >= grouping.of_speaker.size() && !grouping.of_speaker.empty();
-    if (!asked && (grouping.values.size() > kMostGroupsUnasked || one_each)) return found.passed_over.push_back(name);
+    if (!asked && (grouping.values.size() > kMostGroupsUnasked || one_each)) {
+      return found.notes.push_back(
+          fmt::format("The column {0} has too many values to group by, unless --by {0} asks for it.", name));
+    }
     found.chosen.push_back(std::move(grouping));
   };
   for (const Attribute& attribute : table.cast.attributes) {

@@ -43,7 +43,7 @@ const Grouping* find_sex(const std::vector<Grouping>& groupings);
 
 struct Groupings {
   std::vector<Grouping> chosen;
-  std::vector<std::string> passed_over;  // for having too many values
+  std::vector<std::string> notes;  // on columns and cells that were passed over
 };
 
 // Every column that has a few values or is a measure, and those that are asked for.

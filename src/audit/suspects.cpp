@@ -10,8 +10,12 @@ namespace {
 
 // A session stands for its recordings if it is suspect itself, or if they all are. The surest are first.
 void merge_into_sessions(std::vector<SuspectRecording>& suspects, const Cast& cast) {
-  const auto key_of = [&](const SuspectRecording& suspect) { return std::pair(suspect.role, cast.recordings[suspect.recording].session); };
-  const auto recordings_in = [&](uint32_t session) { return std::ranges::equal_range(cast.recordings, session, {}, &ListedRecording::session); };
+  const auto key_of = [&](const SuspectRecording& suspect) {
+    return std::pair(suspect.role, cast.recordings[suspect.recording].session);
+  };
+  const auto recordings_in = [&](uint32_t session) {
+    return std::ranges::equal_range(cast.recordings, session, {}, &ListedRecording::session);
+  };
   std::map<std::pair<Role, uint32_t>, size_t> covered;
   for (const SuspectRecording& suspect : suspects) covered[key_of(suspect)] += recordings_of(suspect, cast).size();
   std::vector<SuspectRecording> merged;

@@ -186,8 +186,13 @@ std::vector<Label> label_meanings(const TrialRows& rows, const std::vector<std::
     }
     meanings.push_back(parse_label(value));
     if (numeric && meanings.back() != Label::target) nontarget_numbers.push_back(number);
-    if (numeric && (meanings.back() == Label::unknown ||
-                    (meanings.back() == Label::nontarget && number != nontarget_numbers.front()))) {
+    // Anything but a plain word is likelier a slip than a third class.
+    const bool plain_word = std::ranges::all_of(
+        column_key(value), [](unsigned char c) { return c == '_' || (c < 0x80 && std::isalnum(c) != 0); });
+    const bool doubtful = meanings.back() == Label::unknown
+                              ? numeric || !(plain_word || is_missing(value))
+                              : numeric && meanings.back() == Label::nontarget && number != nontarget_numbers.front();
+    if (doubtful) {
       throw InputError(
           "{}: the label '{}' is neither target nor nontarget for sure; say which are with --labels "
           "TARGET,NONTARGET",

@@ -16,7 +16,7 @@ enum class Join : uint8_t { automatic, by_id, by_row };
 std::string loose_id(std::string_view id);
 
 // What each of a column's values means. `spelled` is the user's pair of target and nontarget, or empty.
-// A word such as "spoof" is Label::unknown. A number that is no usual label is an error.
+// A word such as "spoof" is Label::unknown. Anything else that is no usual label is an error.
 std::vector<Label> label_meanings(const TrialRows& rows, const std::vector<std::string>& spelled);
 
 // Gives `scores` the key's labels, and any ids, speakers and conditions that it lacks. A trial that the key does not

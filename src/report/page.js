@@ -20,7 +20,9 @@ function enliven(table, search, status) {
   /** @returns {void} */
   function show() {
     const wanted = search.value.trim().toLowerCase();
-    const found = rows.filter((row) => Array.from(row.cells).some((cell) => textOf(cell).toLowerCase().includes(wanted)));
+    const found = rows.filter((row) =>
+      Array.from(row.cells).some((cell) => textOf(cell).toLowerCase().includes(wanted)),
+    );
     const shown = document.createDocumentFragment();
     for (const row of found.slice(0, limit)) shown.append(row);
     status.value = `${shown.childElementCount.toLocaleString("en")} of ${rows.length.toLocaleString("en")} speakers`;

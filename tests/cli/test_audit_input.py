@@ -190,6 +190,7 @@ def test_trials_that_only_one_file_lists_are_counted(earmark, tmp_path):
             "columns 3, 4 could each be the score; choose with --column",
         ),
         ({"s": "score,label\n0.5,1\n0.1,2\n"}, "", "--labels"),
+        ({"s": "score,label\n0.5,target\n0.1,nontarget\n0.2,target.\n"}, "", "'target.' is neither"),
         ({"s": "score,label\n0.5,1\n0.1,0\n0.2,-1\n"}, "", "--labels"),
         ({"s": "score,label\n0.5,client\n0.1,other\n"}, "", "--labels"),
         ({"s": "score,label\n0.5,1\n0.1,0\nhigh,0\n"}, "", "s, line 4: 'high' is not a number"),

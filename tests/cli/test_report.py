@@ -185,4 +185,6 @@ def test_the_terminal_has_findings_first_and_the_path_last(earmark, tmp_path):
     lines = earmark.run("audit", write(tmp_path / "s", all_against_all()).name, "--html", "r.html").out.splitlines()
     assert lines[0].startswith("The equal error rate is ")
     assert lines[-1] == "Wrote r.html"
-    assert earmark.run("audit", "s", "--html", "-").out == (tmp_path / "r.html").read_text().replace("--html r.html", "--html -")
+    assert earmark.run("audit", "s", "--html", "-").out == (tmp_path / "r.html").read_text().replace(
+        "--html r.html", "--html -"
+    )

@@ -75,7 +75,7 @@ TEST(Scanning, ShortcutsAgreeWithTheLibrary) {
       number[*rc::gen::inRange<size_t>(0, number.size())] = *rc::gen::elementOf(std::string("-.e:/ 9"));
     const auto parsed = parse_number(number);
     const bool agree = parsed ? plain_number(number) == *parsed : std::isnan(plain_number(number));
-RC_ASSERT(agree);
+    RC_ASSERT(agree);
   }));
 }
 
