@@ -176,7 +176,7 @@ Json speaker_row(const Audit& audit, const std::vector<const Grouping*>& groupin
       cast.has_sessions ? Json(cast.recordings[last].session - cast.recordings[first].session + 1) : Json();
   for (const Role role : kRoles) {
     const SpeakerVerdict& verdict = audit.verdicts->roles[role].speakers[speaker];
-    const RoleProfile& profile = audit.everyone().profile->roles[role];
+    const RoleProfile& profile = audit.verdicts->roles[role].profile;
     row[fmt::format("as_{}", kRoleNames[role])] = {{"verdict", to_string(verdict.standing)},
                                                    {"trials", profile.trials[speaker]},
                                                    {"errors", profile.errors[speaker]},

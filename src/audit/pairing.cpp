@@ -219,6 +219,16 @@ Pairing fit_pairing(const std::vector<SpeakerPair>& pairs, size_t speakers, cons
   return pairing;
 }
 
+bool is_one_triangle(const std::vector<SpeakerPair>& pairs, size_t speakers) {
+  const std::vector<size_t> as_enrolled = count_pairs(pairs, &SpeakerPair::enrolled, speakers);
+  const std::vector<size_t> as_test = count_pairs(pairs, &SpeakerPair::test, speakers);
+  size_t present = 0;
+  for (size_t i = 0; i < speakers; ++i) present += as_enrolled[i] + as_test[i] > 0 ? 1 : 0;
+  return present >= 3 && 2 * pairs.size() == present * (present - 1) &&
+         std::ranges::all_of(
+             pairs, [&](const SpeakerPair& pair) { return as_enrolled[pair.enrolled] > as_enrolled[pair.test]; });
+}
+
 std::vector<double> rates_by_design(const std::vector<SpeakerPair>& pairs, const Pairing& pairing, Role role,
                                     size_t speakers) {
   constexpr long kBinsPerDeviation = 4;

@@ -21,6 +21,9 @@ struct Pairing {
 // The pairs' means are in standard deviations.
 Pairing fit_pairing(const std::vector<SpeakerPair>& pairs, size_t speakers, const std::vector<Grouping>& groupings);
 
+// Whether each pair of speakers is listed once, with the earlier one enrolled: half of a symmetric matrix.
+bool is_one_triangle(const std::vector<SpeakerPair>& pairs, size_t speakers);
+
 // Each speaker's false-accept rate as a lamb or wolf, if only the design's part of the scores mattered.
 std::vector<double> rates_by_design(const std::vector<SpeakerPair>& pairs, const Pairing& pairing, Role role,
                                     size_t speakers);

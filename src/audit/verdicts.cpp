@@ -273,13 +273,21 @@ size_t RoleVerdicts::count(Standing standing) const {
   return std::ranges::count(speakers, standing, &SpeakerVerdict::standing);
 }
 
-Verdicts judge_speakers(const SpeakerTrials& trials, const Profile& profile, const std::vector<Grouping>& groupings,
+Verdicts judge_speakers(const SpeakerTrials& listed, const Profile& of_listed, const std::vector<Grouping>& groupings,
                         const VerdictOptions& options) {
-  Verdicts verdicts{.enrolled_as_models = enrolled_as_models(trials.cast, profile)};
+  Verdicts verdicts{.enrolled_as_models = enrolled_as_models(listed.cast, of_listed),
+                    .symmetric = is_one_triangle(of_listed.pairs, listed.speakers())};
+  // Otherwise the first speaker could be no wolf, and the last no lamb.
+  const ClassScores doubled = verdicts.symmetric ? both_ways(listed.nontargets) : ClassScores();
+  const SpeakerTrials trials{listed.cast, listed.targets, verdicts.symmetric ? doubled : listed.nontargets};
+  const Profile of_doubled = verdicts.symmetric ? profile_speakers(trials, options.threshold) : Profile();
+  const Profile& profile = verdicts.symmetric ? of_doubled : of_listed;
+
   const auto judge = [&](Role role, bool partners_chosen, RoleObservations observations) {
-    verdicts.roles[role] =
-        RoleJudge(role, partners_chosen, std::move(observations), trials.cast, profile.roles[role], options.threads)
-            .judge(verdicts.suspects);
+    RoleJudge role_judge(role, partners_chosen, std::move(observations), trials.cast, profile.roles[role],
+                         options.threads);
+    verdicts.roles[role] = role_judge.judge(verdicts.suspects);
+    verdicts.roles[role].profile = profile.roles[role];
   };
   judge(kGoat, /*partners_chosen=*/false, observe_targets(trials, options.threshold, verdicts.enrolled_as_models));
 
@@ -299,7 +307,12 @@ Verdicts judge_speakers(const SpeakerTrials& trials, const Profile& profile, con
                            pairs,
                            fit_pairing(pairs, trials.speakers(), groupings)};
   verdicts.hidden_groupings = view.pairing.hidden_groupings;
-  for (const Role role : {kLamb, kWolf}) judge(role, !view.pairing.complete, observe_nontargets(view, role));
+  judge(kLamb, !view.pairing.complete, observe_nontargets(view, kLamb));
+  if (verdicts.symmetric) {
+    verdicts.roles[kWolf] = verdicts.roles[kLamb];
+  } else {
+    judge(kWolf, !view.pairing.complete, observe_nontargets(view, kWolf));
+  }
   describe_suspects(verdicts.suspects, trials, options.threshold);
 
   parallel_for(kRoles.size(), options.threads, [&](size_t role) {
@@ -310,7 +323,8 @@ Verdicts judge_speakers(const SpeakerTrials& trials, const Profile& profile, con
     for (size_t i = 0; i < speakers.size(); ++i) speakers[i].errors = rates[i];
     const std::vector<double> by_design =
         role == kGoat ? std::vector<double>() : rates_by_design(pairs, view.pairing, kRoles[role], speakers.size());
-    verdicts.roles[role].chance = shares_by_chance(profile.roles[role], independent, by_design, options.seed + role);
+    // These stand beside the published shares, which are of the trials as listed.
+    verdicts.roles[role].chance = shares_by_chance(of_listed.roles[role], independent, by_design, options.seed + role);
   });
   return verdicts;
 }

@@ -35,6 +35,7 @@ struct SpeakerVerdict {
 
 struct RoleVerdicts {
   std::vector<SpeakerVerdict> speakers;
+  RoleProfile profile{};                       // of the trials that were judged
   Variances variances{};                       // within a speaker, in squared standard deviations
   double speaker_deviation = NAN;              // of the speakers' true means
   std::optional<TestResult> any_difference{};  // between the speakers
@@ -47,6 +48,7 @@ struct Verdicts {
   PerRole<RoleVerdicts> roles;
   std::vector<SuspectRecording> suspects;  // the surest first
   bool enrolled_as_models = false;
+  bool symmetric = false;  // each pair was listed once, and counts both ways: lambs and wolves are then the same
   size_t hidden_groupings = 0;
 };
 

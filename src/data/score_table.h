@@ -82,4 +82,7 @@ using TrialFilter = std::function<bool(size_t trial, uint32_t enrolled, uint32_t
 // The trials that pass, of a class that has sides.
 ClassScores filtered(const ClassScores& trials, const TrialFilter& passes);
 
+// Each trial, and the same with its sides swapped. Only scores and sides are kept.
+ClassScores both_ways(const ClassScores& trials);
+
 }  // namespace earmark

@@ -244,6 +244,11 @@ std::vector<std::string> cautions(const Audit& audit) {
   if (audit.verdicts && audit.verdicts->enrolled_as_models && audit.cast.has_ids) {
     out.add("Each speaker has one model, so a goat or lamb may only be badly enrolled.");
   }
+  if (audit.verdicts && audit.verdicts->symmetric) {
+    out.add(
+        "Each pair of speakers is listed in one order only, so the verdicts take a score to hold both ways, and lambs "
+        "and wolves are the same people.");
+  }
   if (audit.verdicts && audit.verdicts->hidden_groupings > 0) {
     out.add(
         "The scores split the speakers into kinds, as sex or accent would, that no metadata explains. Lambs and wolves "

@@ -162,7 +162,7 @@ class Page {
     for (const Grouping* grouping : groupings) (row += "<td>") += escaped(shortened(value_of(*grouping, speaker), 24));
     for (const Role role : kRoles) {
       const SpeakerVerdict& verdict = audit_.verdicts->roles[role].speakers[speaker];
-      const RoleProfile& profile = audit_.everyone().profile->roles[role];
+      const RoleProfile& profile = audit_.verdicts->roles[role].profile;
       const auto& interval = verdict.errors.interval;
       row +=
           fmt::format("<td>{}/{}<td{}>{}{}", profile.errors[speaker], profile.trials[speaker],

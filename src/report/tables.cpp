@@ -187,7 +187,7 @@ std::string speakers_csv(const Audit& audit) {
       text += role.speakers[i].standing == Standing::named ? ",true" : ",false";
     for (const Role role : kRoles) {
       const SpeakerVerdict& verdict = audit.verdicts->roles[role].speakers[i];
-      const RoleProfile& profile = audit.everyone().profile->roles[role];
+      const RoleProfile& profile = audit.verdicts->roles[role].profile;
       const Interval interval = verdict.errors.interval.value_or(Interval{NAN, NAN});
       text += fmt::format(",{},{},{}", to_string(verdict.standing), profile.trials[i], profile.errors[i]);
       for (const double value : {audit.as_written(profile.means[i]), verdict.errors.rate, interval.low, interval.high,

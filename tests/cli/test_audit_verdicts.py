@@ -67,6 +67,15 @@ def test_a_bad_speaker_is_told_from_a_bad_or_mislabeled_recording(earmark, tmp_p
     ]
 
 
+def test_half_of_a_symmetric_matrix_counts_both_ways(earmark, tmp_path):
+    trials = [t for t in all_against_all(speakers=15, sessions=5) if t.enroll < t.test]
+    for t in trials:
+        t.score += 2 * (not t.target and "p14" in t.speakers)
+    result = earmark("audit", write(tmp_path / "s", trials))
+    assert named(result, "lamb") == named(result, "wolf") == ["p14"]
+    assert result["zoo"]["speaker_pairs"] == 15 * 14 / 2
+
+
 def test_two_sessions_are_too_few_to_say(earmark, tmp_path):
     trials = [
         t
