@@ -106,15 +106,17 @@ class RoleJudge {
       all.trials += observation.trials;
       all.sum += observation.error_share * observation.trials;
     }
+    // Estimated from rare errors, the effects can add up to more than one trial's whole variance.
+    const double own = role_ == kGoat ? 2 : 1;
+    const double of_one_trial = std::max(all.mean() * (1 - all.mean()), dot(variances, {own, own, 1, 1}));
     for (size_t i = 0; i < speakers_; ++i) {
       if (profile_.trials[i] == 0) continue;
       const double variance = dot(factors[i], variances);
       const double trials = profile_.trials[i];
       verdicts.speakers[i].standing = Standing::too_few_trials;
       verdicts.speakers[i].independent_trials = observations_.of(i).empty() ? 1
-                                                : variance > 0
-                                                    ? std::clamp(all.mean() * (1 - all.mean()) / variance, 1.0, trials)
-                                                    : trials;
+                                                : variance > 0 ? std::clamp(of_one_trial / variance, 1.0, trials)
+                                                               : trials;
     }
   }
 

@@ -166,7 +166,7 @@ std::optional<std::string> find_sessions_in_ids(std::vector<Mention>& mentions) 
     any_with_two = first_sessions.try_emplace(speaker, sessions[i]).first->second != sessions[i] || any_with_two;
   }
   // One "session" for everyone is a fixed word, such as utt in utt_001.
-  if (!any_with_two) return std::nullopt;
+  if (!any_with_two || 2 * std::ranges::count(sessions, "") > std::ssize(sessions)) return std::nullopt;
   for (size_t i = 0; i < mentions.size(); ++i) mentions[i].session = std::move(sessions[i]);
   return fmt::format("Sessions {}.", example_of(mentions, &Mention::session));
 }

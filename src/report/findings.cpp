@@ -202,10 +202,10 @@ std::vector<std::string> findings(const Audit& audit) {
     for (const Role role : kRoles) tell_verdicts(audit, role, out);
     if (const auto& suspects = audit.verdicts->suspects; !suspects.empty()) {
       out.add(
-          "{} {} far worse than their speaker's others, and {} not held against the speaker. The clearest is {}: {}.",
-          with_commas(suspects.size()),
-          suspects.size() == 1 ? "recording or session scores" : "recordings or sessions score",
-          suspects.size() == 1 ? "is" : "are", suspect_name(audit, suspects[0]), suspect_fault(audit, suspects[0]));
+          "{} {} scored far worse than the same speaker's others, which is not held against the speaker. The clearest "
+          "is {}: {}.",
+          with_commas(suspects.size()), suspects.size() == 1 ? "recording or session" : "recordings or sessions",
+          suspect_name(audit, suspects[0]), suspect_fault(audit, suspects[0]));
     }
   }
   for (const GroupColumn& column : audit.groups) tell_groups(column, out);
