@@ -21,8 +21,8 @@ std::vector<ShrunkenRate> shrink_rates(const RoleProfile& role, const std::vecto
   }
   const auto rate_of = [&](size_t i) { return static_cast<double>(role.errors[i]) / role.trials[i]; };
 
-  // By moments. `spread` is the prior's variance over mean * (1 - mean). It is held above its own standard error, since
-  // "no difference found" is not "none".
+  // By moments. `spread` is the prior's variance over mean * (1 - mean). Its standard error is added to it, since to
+  // find no difference is not to show that there is none.
   const double least_spread = std::min(0.5, std::sqrt(2 / squares));
   double mean = 0;
   double spread = least_spread;
@@ -35,8 +35,8 @@ std::vector<ShrunkenRate> shrink_rates(const RoleProfile& role, const std::vecto
     mean = std::clamp(sum(rate_of) / sum([](size_t) { return 1; }), 0.5 / (total + 1), 1 - 0.5 / (total + 1));
     const double excess =
         sum([&](size_t i) { return std::pow(rate_of(i) - mean, 2) / (mean * (1 - mean)) - 1 / independent_trials[i]; });
-    spread =
-        std::clamp(excess / (sum([&](size_t i) { return 1 - 1 / independent_trials[i]; }) + 1e-9), least_spread, 0.5);
+    const double estimate = excess / (sum([&](size_t i) { return 1 - 1 / independent_trials[i]; }) + 1e-9);
+    spread = std::min(0.5, std::max(0.0, estimate) + least_spread);
   }
 
   std::vector<ShrunkenRate> rates(role.trials.size());

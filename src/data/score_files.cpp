@@ -191,7 +191,8 @@ ScoreTable read_score_table(const ScoreFiles& files, RowReading reading) {
     other =
         read_trial_rows(one_file ? files.scores : files.versus,
                         {false, files.versus_column, one_file ? files.columns : std::vector<std::string>()}, reading);
-    table.versus_name = one_file ? other.score_column : other.name;
+    const bool names_differ = files.versus.filename() != files.scores.filename() && files.versus != "-";
+    table.versus_name = one_file ? other.score_column : names_differ ? files.versus.filename().string() : other.name;
   }
   // Scores with no ids take the key's before they meet a second system that has some.
   const bool key_first = !rows.has_ids && other.has_ids && !files.key.empty();

@@ -170,7 +170,7 @@ class Page {
                       : verdict.standing == Standing::too_few_trials ? " class=few"
                                                                      : "",
                       percent(verdict.errors.rate),
-                      interval ? fmt::format(" <i>{:.1f}-{:.1f}</i>", 100 * interval->low, 100 * interval->high) : "");
+                      interval ? fmt::format(" <i>{0:.{2}f}-{1:.{2}f}</i>", 100 * interval->low, 100 * interval->high, interval->high < 0.01 ? 3 : 1) : "");
     }
     return row + '\n';
   }
