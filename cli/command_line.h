@@ -30,12 +30,12 @@ class CommandLine {
   // `operation` is given the settings, and returns a result that can be rendered.
   template <typename Operation>
   CLI::App& add(CLI::App& parent, const std::string& name, const std::string& summary, const std::string& example,
-                std::initializer_list<Shared> shared, Operation operation) {
+                std::initializer_list<Shared> shared, Operation&& operation) {
     CLI::App& command = *parent.add_subcommand(name, summary);
     command.footer("Example: earmark " + example);
     add_shared(command, shared);
     // A command's subcommand is called back first, and takes its place.
-    command.callback([this, operation] {
+    command.callback([this, operation = std::forward<Operation>(operation)] {
       if (!action_) action_ = [this, operation] { return present(operation(settings_)); };
     });
     return command;

@@ -69,7 +69,7 @@ ScoreScale::ScoreScale(const std::vector<double>& scores) {
   // Many equal scores need a wider view.
   for (const auto& [tail, z] : {std::pair{0.1, 1.2816}, {0.01, 2.3263}, {0.0, 3.0}}) {
     const double spread = (sorted_quantile(sample, 1 - tail) - sorted_quantile(sample, tail)) / (2 * z);
-    if (!(spread > 0 && std::isfinite(spread))) continue;
+    if (!std::isnormal(spread)) continue;
     deviation = spread;
     break;
   }

@@ -106,11 +106,12 @@ std::optional<double> parse_number(std::string_view text) {
   constexpr std::string_view kMinusSign = "\u2212";
   const bool negated = text.starts_with(kMinusSign);
   text.remove_prefix(negated ? kMinusSign.size() : text.starts_with('+') ? 1 : 0);
-  const char* end = text.data() + text.size();
+  const char* begin = std::to_address(text.begin());
+  const char* end = begin + text.size();
   for (const char point : {'.', ','}) {
     double value = 0;
     const auto result = fast_float::from_chars_advanced(
-        text.data(), end, value, fast_float::parse_options(fast_float::chars_format::general, point));
+        begin, end, value, fast_float::parse_options(fast_float::chars_format::general, point));
     if (result.ec == std::errc() && result.ptr == end) return negated ? -value : value;
   }
   return std::nullopt;

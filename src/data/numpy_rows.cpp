@@ -69,7 +69,8 @@ NumberArray read_array(UnzippedFile& file) {
   const double rows = parse_number(shape.substr(0, comma)).value_or(0);
   const std::string_view rest = trimmed(std::string_view(shape).substr(std::min(shape.size(), comma + 1)));
   const double columns = rest.empty() ? 1 : parse_number(rest).value_or(0);
-  if (known == kTypes.end() || !(rows >= 1 && columns >= 1 && rows * columns <= kMostTrials)) {
+  const bool fits = rows >= 1 && columns >= 1 && rows * columns <= kMostTrials;
+  if (known == kTypes.end() || !fits) {
     throw InputError("{}: it has to be an array of numbers with one or two dimensions, and {} trials at most",
                      file.name(), with_commas(kMostTrials));
   }
@@ -141,7 +142,7 @@ TrialRows read_numpy_rows(const Path& path, const LayoutHints& hints) {
   }
   if (!hints.score_column.empty()) {
     const double column = parse_number(hints.score_column).value_or(0);
-    if (!(column >= 1 && column <= array.columns)) {
+    if (const bool exists = column >= 1 && column <= array.columns; !exists) {
       throw InputError("{}: there is no column '{}'; it has 1 to {}", rows.name, hints.score_column, array.columns);
     }
     rows.scores = column_of(array, static_cast<size_t>(column) - 1);

@@ -69,8 +69,8 @@ size_t TableReader::find_header(std::initializer_list<std::string_view> known_co
   while (lines_.number() < kLinesSearched && lines_.next(line_)) {
     for (const char separator : {'\t', ',', ';', '|', ' '}) {
       split(line_, separator);
-      std::vector<std::string> names;
-      for (const std::string_view cell : cells_) names.push_back(column_key(cell));
+      std::vector<std::string> names(cells_.size());
+      std::ranges::transform(cells_, names.begin(), column_key);
       const auto known = std::ranges::count_if(
           known_columns, [&](std::string_view name) { return std::ranges::find(names, name) != names.end(); });
       if (const std::pair fit{known, known - std::ssize(names)}; fit > best) {

@@ -104,12 +104,8 @@ CodedColumn picked(CodedColumn column, const std::vector<uint32_t>& rows) {
 // Labels on both sides are the only proof that rows without ids are in the same order.
 void refuse_other_labels(const TrialRows& scores, const TrialRows& key, const RowMatch& match,
                          const std::vector<std::string>& spelled) {
-  const auto meaning = [&](const CodedColumn& column) {
-    std::vector<Label> meanings;
-    for (const std::string& value : column.values) meanings.push_back(parse_label(value));
-    return meanings;
-  };
-  const std::vector<Label> ours = meaning(scores.labels);
+  std::vector<Label> ours(scores.labels.values.size());
+  std::ranges::transform(scores.labels.values, ours.begin(), parse_label);
   const std::vector<Label> theirs = label_meanings(key, spelled);
   for (size_t i = 0; i < scores.labels.codes.size() && spelled.empty(); ++i) {
     if (match.rows[i] == kNoIndex) continue;

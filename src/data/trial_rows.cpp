@@ -128,7 +128,7 @@ class PartOfFile {
       const std::string_view session = table[layout_.sessions[side]];
       const size_t size = id.size() + speaker.size() + session.size() + 2;
       uint32_t code = column.names.guess([&](std::string_view key) {
-        return key.size() == size && same_text({key.data(), id.size()}, id) &&
+        return key.size() == size && same_text(key.substr(0, id.size()), id) &&
                same_text({key.data() + id.size() + 1, speaker.size()}, speaker) &&
                same_text({key.data() + size - session.size(), session.size()}, session);
       });

@@ -57,7 +57,8 @@ std::string names_of_the_worst(const Audit& audit, Role role) {
   std::string list;
   for (size_t i = 0; i < std::min(kListed, named.size()); ++i) {
     const RoleProfile& profile = audit.verdicts->roles[role].profile;
-    list += fmt::format("{}{} ({} of {})", i == 0 ? "" : ", ", shortened(audit.cast.speakers[named[i]]), with_commas(profile.errors[named[i]]), with_commas(profile.trials[named[i]]));
+    list += fmt::format("{}{} ({} of {})", i == 0 ? "" : ", ", shortened(audit.cast.speakers[named[i]]),
+                        with_commas(profile.errors[named[i]]), with_commas(profile.trials[named[i]]));
   }
   return named.size() > kListed ? fmt::format("{} and {} more", list, with_commas(named.size() - kListed)) : list;
 }
@@ -76,9 +77,8 @@ void tell_verdicts(const Audit& audit, Role role, Sentences& out) {
     out.add("Nobody is shown to be a {} ({}){}.{}", kRoleNames[role], kMeanings[role],
             verdicts.any_difference->p < 0.01 ? ", though the speakers do differ" : "", too_few);
   } else {
-    out.add("{} {} {}, {}. Their {}, against {} overall: {}.{}", many(named, "speaker"),
-            named == 1 ? "is a" : "are", (named == 1 ? kRoleNames : kRolePlurals)[role], kMeanings[role],
-            role == kGoat ? "misses" : "false accepts",
+    out.add("{} {} {}, {}. Their {}, against {} overall: {}.{}", many(named, "speaker"), named == 1 ? "is a" : "are",
+            (named == 1 ? kRoleNames : kRolePlurals)[role], kMeanings[role], role == kGoat ? "misses" : "false accepts",
             percent(role == kGoat ? audit.detection.roc.miss_rate(audit.operating_point)
                                   : audit.detection.roc.false_alarm_rate(audit.operating_point)),
             names_of_the_worst(audit, role), too_few);

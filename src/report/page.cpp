@@ -164,13 +164,14 @@ class Page {
       const SpeakerVerdict& verdict = audit_.verdicts->roles[role].speakers[speaker];
       const RoleProfile& profile = audit_.verdicts->roles[role].profile;
       const auto& interval = verdict.errors.interval;
-      row +=
-          fmt::format("<td>{}/{}<td{}>{}{}", profile.errors[speaker], profile.trials[speaker],
-                      verdict.standing == Standing::named            ? " class=named"
-                      : verdict.standing == Standing::too_few_trials ? " class=few"
-                                                                     : "",
-                      percent(verdict.errors.rate),
-                      interval ? fmt::format(" <i>{0:.{2}f}-{1:.{2}f}</i>", 100 * interval->low, 100 * interval->high, interval->high < 0.01 ? 3 : 1) : "");
+      row += fmt::format("<td>{}/{}<td{}>{}{}", profile.errors[speaker], profile.trials[speaker],
+                         verdict.standing == Standing::named            ? " class=named"
+                         : verdict.standing == Standing::too_few_trials ? " class=few"
+                                                                        : "",
+                         percent(verdict.errors.rate),
+                         interval ? fmt::format(" <i>{0:.{2}f}-{1:.{2}f}</i>", 100 * interval->low,
+                                                100 * interval->high, interval->high < 0.01 ? 3 : 1)
+                                  : "");
     }
     return row + '\n';
   }

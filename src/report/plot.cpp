@@ -57,7 +57,7 @@ std::string upright_text_at(Point at, std::string_view text, std::string_view at
 }  // namespace
 
 Axis Axis::between(std::string title, double low, double high, std::string_view unit) {
-  if (!(high > low && std::isfinite(high - low))) {
+  if (high <= low || !std::isfinite(high - low)) {
     low = std::isfinite(low) && std::abs(low) < 1e15 ? low - 0.5 : 0;
     high = low + 1;
   }

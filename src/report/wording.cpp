@@ -88,7 +88,7 @@ std::string suspect_name(const Audit& audit, const SuspectRecording& suspect) {
 std::string suspect_fault(const Audit& audit, const SuspectRecording& suspect) {
   constexpr PerRole<std::string_view> kErrors = {"missed", "accepted as the enrolled side",
                                                  "accepted as the test side"};
-  const std::string fault = fmt::format(
+  std::string fault = fmt::format(
       "{} of {} {}", with_commas(suspect.tally.errors),
       many(suspect.tally.trials, suspect.role == kGoat ? "target trial" : "nontarget trial"), kErrors[suspect.role]);
   if (suspect.sounds_like == kNoIndex) return fault;
