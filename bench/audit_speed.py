@@ -1,5 +1,6 @@
 """Times `earmark audit` beside polars, each as a whole process, and prints the tables of docs/audit-speed.md."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -60,6 +61,7 @@ def usage_of(command: Sequence[object], folder: Path) -> Usage:
 def race(folder: Path, recordings: int, speakers: int, rounds: int, peers: bool = True) -> None:
     scores = folder / "scores.tsv"
     trials = write_all_against_all(scores, recordings, speakers)
+    os.sync()  # or writing it back would fall on the first run
     audit = [EARMARK, "audit", scores, "--json"]
     commands: dict[str, Sequence[object]] = {
         "polars: EER and minDCF": [sys.executable, SHARED / "tools/polars-eer.py", scores],
@@ -93,7 +95,7 @@ def main(sizes: Sequence[str]) -> None:
             race(Path(name), 1085, 172, rounds=5)
             race(Path(name), 200, 40, rounds=5)
         if "large" in sizes:
-            race(Path(name), 10844, 1717, rounds=1, peers=False)
+            race(Path(name), 10844, 1717, rounds=2, peers=False)
 
 
 if __name__ == "__main__":
