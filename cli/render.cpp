@@ -43,6 +43,7 @@ void render(const api::Identification& result) {
     if (!identity.error.empty()) continue;
     say("{}: {}", name_of(identity.recording), identity.answer.reason);
     std::vector<std::string> candidates;
+    candidates.reserve(identity.candidates.size());
     for (const api::Candidate& candidate : identity.candidates)
       candidates.push_back(fmt::format("{} {:+.1f}", candidate.speaker, candidate.llr));
     if (!candidates.empty()) say("  Log likelihood ratios: {}", fmt::join(candidates, ", "));

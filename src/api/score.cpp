@@ -71,6 +71,7 @@ Scored score(const ScoreRequest& request, const Settings& settings) {
   parallel_for(enrolled.size(), threads, [&](size_t e) {
     const Enrollment& enrollment = plan.enrollments()[e];
     std::vector<const Evidence*> members;
+    members.reserve(enrollment.samples.size());
     for (const size_t i : enrollment.samples) members.push_back(&evidence[i]);
     const size_t first = enrollment.samples.front();
     enrolled[e] = {enrollment.name, shared_value(enrollment, samples, &Sample::speaker),

@@ -204,6 +204,7 @@ std::vector<PickledTensor> read_pickled_tensors(std::string_view& bytes, std::st
 std::vector<std::string> read_pickled_strings(std::string_view& bytes) {
   const Pickle pickle(bytes);
   std::vector<std::string> strings;
+  strings.reserve(pickle.root().items.size());
   for (size_t i = 0; i < pickle.root().items.size(); ++i) strings.emplace_back(pickle.item(pickle.root(), i).text);
   return strings;
 }

@@ -81,7 +81,7 @@ Model model_from_bytes(std::string_view bytes, const std::string& name) try {
               .normalized = header.at("normalized"),
               .vouched = header.at("vouched"),
               .training_speakers = header.at("training_speakers")};
-  if (model.method == nullptr || model.method->fingerprint() != header.at("fingerprint")) {
+  if (model.method == nullptr || model.method->fingerprint() != header.at("fingerprint").get<std::string>()) {
     throw ModelError("{}: it was calibrated for {}, which this Earmark does not have; calibrate again", name,
                      header.at("fingerprint").get<std::string>());
   }

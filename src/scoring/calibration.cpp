@@ -168,6 +168,7 @@ Calibration fit_calibration(CalibrationTrials trials, const Calibration* prior, 
   if (prior != nullptr) steady_rare_line(*prior, trials.speakers, fitted);
 
   std::vector<float> llrs;
+  llrs.reserve(trials.targets.size());
   for (const CalibrationTrial& trial : trials.targets) {
     llrs.push_back(static_cast<float>(fitted(trial.score, *trial.enrolled, *trial.test).llr));
   }
