@@ -95,7 +95,7 @@ def main(sizes: Sequence[str]) -> None:
             race(Path(name), 1085, 172, rounds=5)
             race(Path(name), 200, 40, rounds=5)
         if "large" in sizes:
-            race(Path(name), 10844, 1717, rounds=1, peers=False)
+            race(Path(name), 10844, 1717, rounds=3, peers=False)
 
 
 if __name__ == "__main__":
