@@ -161,7 +161,7 @@ std::optional<std::string> find_sessions_in_ids(std::vector<Mention>& mentions) 
     if (end == kNowhere && mark == '/') end = rest.find_last_of("-_");
     if (end == kNowhere) continue;
     // Within a file's name, only a number at the end is a clip: good-morning has no session.
-    if (rest[end] != '/' && rest.find_first_of("0123456789", end) == kNowhere) continue;
+    if (rest[end] != '/' && rest.find_first_of("0123456789", end) != end + 1) continue;
     sessions[i] = rest.substr(0, end);
     any_with_two = first_sessions.try_emplace(speaker, sessions[i]).first->second != sessions[i] || any_with_two;
   }

@@ -98,4 +98,5 @@ def test_the_demo(earmark):
     shown = subprocess.check_output([ROOT / "tools/demo", EARMARK], env=earmark.environment, text=True)
     for call, sentence in enumerate(("This is Allison", "This is June", "This is Carlo", "Unknown"), start=1):
         assert f"call-{call}.g722: {sentence}" in shown
+    assert "Sessions from the ids" not in shown
     assert shown.splitlines()[-1] == f"Wrote {EARMARK.parent.resolve()}/demo-report.html"
