@@ -33,7 +33,7 @@ def test_the_stated_rate_holds_without_hiding_in_cannot_tell(evaluation, model, 
 
 def test_unlabeled_recordings_improve_their_kind_of_voice(evaluation):
     found = evaluation.measure(evaluation.adapted_to_speechocean(), CONDITIONS["speechocean762"])
-    assert found.eer <= 0.019  # 2.8% before; the last digit follows the CPU's precision
+    assert found.eer <= 0.018
     assert found.false_accepts <= 3 * STATED
 
 
