@@ -40,7 +40,7 @@ void CommandLine::add_shared(CLI::App& command, std::initializer_list<Shared> sh
       [](const std::string& value) { return parse_number(value).value_or(0) < 1 ? "it has to be 1 or more" : ""; }, "");
   command.add_flag("--json", json_, "Print one JSON document");
   if (wanted(Shared::model)) {
-    command.add_option("--model", settings_.model, "campplus, builtin, or a file from `calibrate`")
+    command.add_option("--model", settings_.model, "A name from `models`, or a file from `train` or `calibrate`")
         ->type_name("NAME|FILE")
         ->check(filled);
   }
@@ -70,6 +70,13 @@ void CommandLine::add_shared(CLI::App& command, std::initializer_list<Shared> sh
   }
   if (wanted(Shared::whole))
     command.add_flag("--whole", settings_.whole, "Use all the audio, with no speech detection");
+  if (wanted(Shared::denoise)) {
+    command.add_flag_function("--denoise,!--no-denoise", [this](int64_t count) { settings_.denoise = count > 0; }, "Lower steady noise first; else as the model has it");
+  }
+  if (wanted(Shared::embeddings)) {
+    command.add_option("--embeddings", settings_.embeddings, "In place of the audio: a .npy with a row for each recording, or a Kaldi .ark")
+        ->type_name("FILE")->check(filled);
+  }
 }
 
 CLI::Option* CommandLine::add_output(CLI::App& command, const std::string& flag, Path& out, const std::string& help) {
@@ -120,6 +127,17 @@ int CommandLine::run(int count, const char* const* arguments) {
   } catch (const std::exception& error) {
     return fail(error.what());
   }
+}
+
+CLI::Option* add_manifest(CLI::App& command, Path& manifest) {
+  return command
+      .add_option("--manifest", manifest, "A table, a folder of speakers' folders, or a Kaldi data directory")
+      ->type_name("M");
+}
+
+void add_sources(CLI::App& command, api::Sources& sources) {
+  command.add_option("FILE", sources.files, "Audio or video; - is standard input");
+  add_manifest(command, sources.manifest);
 }
 
 }  // namespace earmark::cli

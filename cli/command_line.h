@@ -6,6 +6,7 @@
 #include <functional>
 #include <initializer_list>
 #include <string>
+#include <variant>
 
 #include "render.h"
 #include "terminal.h"
@@ -18,7 +19,7 @@ constexpr int kError = 2;
 constexpr int kCannotTell = 3;
 
 // Options that several commands take.
-enum class Shared : uint8_t { model, store, threads, channel, where, false_accept, whole };
+enum class Shared : uint8_t { model, store, threads, channel, where, false_accept, whole, denoise, embeddings };
 
 // The parser, and what the chosen command will do.
 class CommandLine {
@@ -32,7 +33,7 @@ class CommandLine {
   CLI::App& add(CLI::App& parent, const std::string& name, const std::string& summary, const std::string& example,
                 std::initializer_list<Shared> shared, Operation&& operation) {
     CLI::App& command = *parent.add_subcommand(name, summary);
-    command.footer("Example: earmark " + example);
+    if (!example.empty()) command.footer("Example: earmark " + example);
     add_shared(command, shared);
     // A command's subcommand is called back first, and takes its place.
     command.callback([this, operation = std::forward<Operation>(operation)] {
@@ -51,6 +52,11 @@ class CommandLine {
 
  private:
   void add_shared(CLI::App& command, std::initializer_list<Shared> shared);
+
+  template <typename... Results>
+  int present(const std::variant<Results...>& result) const {
+    return std::visit([this](const auto& one) { return this->present(one); }, result);
+  }
 
   template <typename Result>
   int present(const Result& result) const {
@@ -72,5 +78,8 @@ class CommandLine {
   bool out_is_stdout_ = false;
   std::function<int()> action_;
 };
+
+CLI::Option* add_manifest(CLI::App& command, Path& manifest);
+void add_sources(CLI::App& command, api::Sources& sources);
 
 }  // namespace earmark::cli

@@ -1,9 +1,12 @@
 // The commands: each only gathers a request and hands it to the API.
+#include <malloc.h>
+
 #include <string>
 #include <vector>
 
 #include "audit_command.h"
 #include "command_line.h"
+#include "training_commands.h"
 
 namespace earmark::cli {
 namespace {
@@ -24,30 +27,18 @@ struct Arguments {
   api::IdentifyRequest identify;
   api::EmbedRequest embed;
   api::ScoreRequest score;
-  api::CalibrateRequest calibrate;
 };
-
-CLI::Option* add_manifest(CLI::App& command, Path& manifest) {
-  return command
-      .add_option("--manifest", manifest, "A table, a folder of speakers' folders, or a Kaldi data directory")
-      ->type_name("M");
-}
-
-void add_sources(CLI::App& command, api::Sources& sources) {
-  command.add_option("FILE", sources.files, "Audio or video; - is standard input");
-  add_manifest(command, sources.manifest);
-}
 
 void add_recognition(CommandLine& line, Arguments& given) {
   CLI::App& compare = line.add(line.root(), "compare", "Are these two recordings of one person?", "compare a.wav b.mp3",
-                               {model, threads, channel, false_accept, whole}, [&](const Settings& settings) {
+                               {model, threads, channel, false_accept, whole, denoise}, [&](const Settings& settings) {
                                  return api::compare(given.file, given.other_file, settings);
                                });
   compare.add_option("A", given.file, "Audio or video; - is standard input")->required();
   compare.add_option("B", given.other_file, "The other recording")->required();
 
   CLI::App& enroll = line.add(line.root(), "enroll", "Add recordings of a person to the store",
-                              "enroll Ann monday.wav friday.m4a", {model, store, threads, channel, where, whole},
+                              "enroll Ann monday.wav friday.m4a", {model, store, threads, channel, where, whole, denoise, embeddings},
                               [&](const Settings& settings) { return api::enroll(given.enroll, settings); });
   enroll.add_option("NAME", given.enroll.name, "Who speaks");
   add_sources(enroll, given.enroll.sources);
@@ -57,13 +48,13 @@ void add_recognition(CommandLine& line, Arguments& given) {
   enroll.add_flag("--force", given.enroll.force, "Add it even if it seems to be someone else");
 
   CLI::App& verify = line.add(line.root(), "verify", "Is this the enrolled person?", "verify Ann call.wav",
-                              {model, store, threads, channel, false_accept, whole},
+                              {model, store, threads, channel, false_accept, whole, denoise},
                               [&](const Settings& settings) { return api::verify(given.name, given.file, settings); });
   verify.add_option("NAME", given.name, "An enrolled person")->required();
   verify.add_option("FILE", given.file, "Audio or video; - is standard input")->required();
 
   CLI::App& identify = line.add(line.root(), "identify", "Which enrolled person is this, if any?",
-                                "identify calls/*.wav", {model, store, threads, channel, where, false_accept, whole},
+                                "identify calls/*.wav", {model, store, threads, channel, where, false_accept, whole, denoise, embeddings},
                                 [&](const Settings& settings) { return api::identify(given.identify, settings); });
   add_sources(identify, given.identify.sources);
   identify.add_option("--top", given.identify.top, "How many candidates to list")
@@ -133,30 +124,22 @@ void add_models(CommandLine& line, Arguments& given) {
 
 void add_evaluation(CommandLine& line, Arguments& given) {
   CLI::App& embed = line.add(line.root(), "embed", "Write each recording's embedding",
-                             "embed --manifest calls.tsv --out calls.npy", {model, threads, channel, where, whole},
+                             "embed --manifest calls.tsv --out calls.npy", {model, threads, channel, where, whole, denoise, embeddings},
                              [&](const Settings& settings) { return api::embed(given.embed, settings); });
   add_sources(embed, given.embed.sources);
   line.add_out(embed, given.embed.out, "NumPy's .npy, or Kaldi's .ark");
 
   CLI::App& score =
       line.add(line.root(), "score", "Score every pair of recordings, or a list of trials",
-               "score --manifest calls.tsv --out scores.tsv", {model, threads, channel, where, false_accept, whole},
+               "score --manifest calls.tsv --out scores.tsv", {model, threads, channel, where, false_accept, whole, denoise, embeddings},
                [&](const Settings& settings) { return api::score(given.score, settings); });
   add_manifest(score, given.score.manifest)->required();
   score.add_option("--enroll", given.score.enroll, "A table of model and path")->type_name("E");
   score.add_option("--trials", given.score.trials, "A table of enroll and test, or a Kaldi or VoxCeleb list")
       ->type_name("T");
   score.add_flag("--same-session", given.score.same_session, "Keep pairs from one session");
+  score.add_flag("--raw", given.score.raw, "Write only enroll, test and score, which is much quicker");
   line.add_out(score, given.score.out, "A tab-separated table");
-
-  CLI::App& calibrate =
-      line.add(line.root(), "calibrate", "Adapt a model to your own recordings",
-               "calibrate --manifest calls.tsv --out calls.earmark", {model, threads, channel, where, whole},
-               [&](const Settings& settings) { return api::calibrate(given.calibrate, settings); });
-  add_manifest(calibrate, given.calibrate.manifest)->required();
-  calibrate.add_flag("--unlabeled", given.calibrate.unlabeled, "Ignore the manifest's speakers");
-  calibrate.add_flag("--same-session", given.calibrate.same_session, "Refit on pairs from one session too");
-  line.add_out(calibrate, given.calibrate.out, "The model file");
 }
 
 }  // namespace
@@ -164,12 +147,18 @@ void add_evaluation(CommandLine& line, Arguments& given) {
 
 int main(int count, char** arguments) try {
   using namespace earmark::cli;
+#ifdef __GLIBC__
+  // Each recording frees what the next one needs. Handing that back to the system would cost a third of the time.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
+#endif
   Arguments given;
   CommandLine line;
   add_recognition(line, given);
   add_speakers(line, given);
   add_models(line, given);
   add_evaluation(line, given);
+  add_training(line);
   add_audit(line);
   return line.run(count, arguments);
 } catch (const std::exception& error) {

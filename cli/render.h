@@ -17,6 +17,9 @@ void render(const std::vector<api::ModelInfo>& result);
 void render(const api::Embedded& result);
 void render(const api::Scored& result);
 void render(const api::Calibrated& result);
+void render(const api::CalibratedScores& result);
+void render(const api::Trained& result);
+void render(const api::Featured& result);
 void render(const api::Audited& result);
 
 }  // namespace earmark::cli

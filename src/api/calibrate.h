@@ -4,24 +4,26 @@
 #include <string>
 #include <vector>
 
-#include "api/settings.h"
-#include "recognizers/trial_pool.h"
+#include "api/models.h"
+#include "api/train.h"
+#include "training/trial_pool.h"
 
 namespace earmark::api {
 
-struct CalibrateRequest {
-  Path manifest;
-  Path out;
-  bool unlabeled = false;     // ignore the manifest's speakers
-  bool same_session = false;  // let same-speaker pairs come from one session
+// Its options are those of the norm.
+struct CalibrateRequest : FitRequest {
+  std::vector<std::string> models{};  // several are fused; with none, the settings' model
+  bool unlabeled = false;             // ignore the manifest's speakers
 };
 
 struct Calibrated {
-  std::string base;  // the model that was adapted
+  std::string base;  // the model that was adapted, or the ones that were fused
   Path out;
   size_t recordings = 0;
   size_t cohort = 0;
   size_t fitted_speakers = 0;  // 0 when only a cohort was built
+  bool centered = false;  // whether the cohort is the kind that a bare network is centered on
+  bool calibrated = true;
   bool vouched = false;        // whether the new threshold stands alone, or a match has to pass the shipped one too
   std::vector<Failure> failures{};
 };
@@ -29,7 +31,7 @@ struct Calibrated {
 Calibrated calibrate(const CalibrateRequest& request, const Settings& settings);
 
 // Every sample with speech, and its worse copies.
-Corpus hear_corpus(const Embedder& embedder, const std::vector<Sample>& samples, const Settings& settings,
+Corpus hear_corpus(const Ears& ears, const std::vector<Sample>& samples, const Settings& settings,
                    std::vector<Failure>& failures);
 
 }  // namespace earmark::api

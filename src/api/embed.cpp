@@ -6,7 +6,7 @@
 #include "api/models.h"
 #include "data/vector_file.h"
 #include "decisions/reasons.h"
-#include "recognizers/voices.h"
+
 
 namespace earmark::api {
 
@@ -14,19 +14,40 @@ Embedded embed(const EmbedRequest& request, const Settings& settings) {
   const std::vector<Sample> samples = read_samples(request.sources, settings);
   protect_inputs(request.out, {request.sources.manifest}, samples, settings);
   const Model model = choose_model(settings);
-  const auto embedder = load_embedder(model, settings);
-  Embedded result{model.name, request.out, samples.size(), model.method->dimensions};
+  const Recognizer& recognizer = model.systems.front().recognizer();
+  if (model.systems.size() > 1 || recognizer.dimensions() == 0) {
+    throw ModelError("{}: this model does not make one vector of a recording; `earmark score` compares with it", model.name);
+  }
+  Ears ears = open_ears(model, settings, samples);
+  ears.listening.measure = false;
+  Embedded result{model.name, request.out, samples.size(), recognizer.dimensions()};
   VectorWriter writer(request.out, samples.size(), result.dimensions);
+
+  constexpr size_t kBatch = 128;
+  std::vector<Evidence> waiting;
+  const auto take = [&](size_t i, Evidence evidence) {
+    waiting.push_back(std::move(evidence));
+    if (waiting.size() < kBatch && i + 1 < samples.size()) return;
+    Clues clues;
+    for (const Evidence& one : waiting) {
+      if (one.usable()) clues.push_back({one.parts.front(), one.conditions.seconds});
+    }
+    const Matrix vectors = recognizer.vectors(clues);
+    for (size_t n = 0, row = 0; n < waiting.size(); ++n) {
+      writer.write(samples[i + 1 - waiting.size() + n].id, waiting[n].usable() ? vectors.row(row++) : std::span<const float>());
+    }
+    waiting.clear();
+  };
   hear_each(
       samples, settings,
       [&](size_t i) {
-        Evidence evidence = hear_voice(*embedder, samples[i], {.whole = settings.whole}).evidence;
+        Evidence evidence = ears.hear(samples[i]).evidence;
         if (!evidence.usable()) throw InputError("{}", lack_of_speech(samples[i].id, evidence.conditions));
-        return std::move(evidence.embedding);
+        return evidence;
       },
-      [&](size_t i, const std::vector<float>& embedding) { writer.write(samples[i].id, embedding); },
+      take,
       [&](size_t i, Failure failure) {
-        writer.write(samples[i].id, {});
+        take(i, {});
         result.failures.push_back(std::move(failure));
       });
   // A run that embedded nothing must not replace the output of one that did.

@@ -21,7 +21,7 @@ struct Embedded {
   std::vector<Failure> failures{};
 };
 
-// One unit vector for each recording, in order. One that fails, or has no speech, is a row of zeros.
+// One vector for each recording, in order. One that fails, or has no speech, is a row of zeros.
 Embedded embed(const EmbedRequest& request, const Settings& settings);
 
 }  // namespace earmark::api

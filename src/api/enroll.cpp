@@ -1,5 +1,6 @@
 #include "api/enroll.h"
 
+#include <algorithm>
 #include <optional>
 #include <set>
 #include <span>
@@ -12,7 +13,7 @@
 #include "base/bytes.h"
 #include "data/date.h"
 #include "decisions/reasons.h"
-#include "recognizers/voices.h"
+
 
 namespace earmark::api {
 namespace {
@@ -46,21 +47,26 @@ struct Arrival {
   std::string lack;  // why it cannot stand alone, if so
 };
 
-Arrival hear_arrival(const Embedder& embedder, const Sample& sample, bool keep_audio, const Settings& settings) {
-  const Voice voice = hear_voice(embedder, sample, {.whole = settings.whole, .keep_seconds = kKeptSeconds});
+// Team D's systems are for single words too.
+double least_seconds(const Model& model) {
+  const auto for_words = [](const System& system) { return system.recipe().method == "vq" || system.recipe().method == "spectrum"; };
+  return std::ranges::all_of(model.systems, for_words) ? Embedder::kShortestSeconds : kLeastSeconds;
+}
+
+Arrival hear_arrival(const Ears& ears, const Sample& sample, bool keep_audio, double least_alone) {
+  const Voice voice = ears.hear(sample);
   const Conditions& conditions = voice.evidence.conditions;
-  if (!voice.evidence.usable() || conditions.seconds < kLeastSeconds / 2) {
-    throw InputError("{}", lack_of_speech(sample.id, conditions));
-  }
+  if (!voice.evidence.usable() || conditions.seconds < least_alone / 2) throw InputError("{}", lack_of_speech(sample.id, conditions));
   PackedSpeech speech = PackedSpeech::from(voice.speech);
+  const bool audible = !voice.speech.empty();
   return {{.speaker = sample.speaker,
            .source = sample.id,
            .date = sample.date,
-           .digest = sha256(speech.samples),
+           .digest = sha256(audible ? speech.samples : voice.evidence.to_bytes()),
            .seconds = conditions.seconds,
            .evidence = voice.evidence.to_bytes()},
-          keep_audio ? std::optional(std::move(speech)) : std::nullopt,
-          has_enough_speech(conditions) ? "" : lack_of_speech(sample.id, conditions)};
+          keep_audio && audible ? std::optional(std::move(speech)) : std::nullopt,
+          conditions.seconds >= least_alone ? "" : lack_of_speech(sample.id, conditions)};
 }
 
 // In one transaction. The store is made only now, so that a refusal leaves nothing behind.
@@ -105,7 +111,8 @@ Enrollments enroll(const EnrollRequest& request, const Settings& settings) {
   const std::optional<StoreModel> stored = existing ? existing->model() : std::nullopt;
   const Model model = choose_model(settings, stored);
   require_fit(model, stored, path);
-  const auto embedder = load_embedder(model, settings);
+  Ears ears = open_ears(model, settings, samples);
+  ears.listening.keep_seconds = kKeptSeconds;
 
   // Each result may hold minutes of speech, so few are held at once.
   constexpr size_t kResultsPerThread = 16;
@@ -114,7 +121,7 @@ Enrollments enroll(const EnrollRequest& request, const Settings& settings) {
   std::vector<Arrival> arrivals;
   std::vector<Arrival> brief;
   hear_each(
-      samples, settings, [&](size_t i) { return hear_arrival(*embedder, samples[i], request.keep_audio, settings); },
+      samples, settings, [&](size_t i) { return hear_arrival(ears, samples[i], request.keep_audio, least_seconds(model)); },
       [&](size_t, Arrival arrival) {
         (arrival.lack.empty() ? arrivals : brief).push_back(std::move(arrival));
         if (arrivals.size() == batch) save(std::exchange(arrivals, {}), model, request.force, result);

@@ -32,8 +32,10 @@ std::optional<int64_t> Intake::add(const Recording& recording, const std::option
 bool Intake::is_reencoded(const Recording& recording) const {
   constexpr double kSameCosine = 0.98;
   constexpr double kSameSeconds = 0.1;
+  // Only a network's embeddings are that near for one recording alone.
+  if (model_.embedders().front()->pooling() != Pooling::direction) return false;
   const auto embedding_of = [&](const Recording& stored) {
-    return Evidence::from_bytes(stored.evidence, model_.method->dimensions).embedding;
+    return Evidence::from_bytes(stored.evidence, model_.embedders()).parts.front();
   };
   return std::ranges::any_of(store_.recordings_of(recording.speaker, kMostCompared), [&](const Recording& other) {
     return std::abs(other.seconds - recording.seconds) < kSameSeconds &&
@@ -60,8 +62,7 @@ void Intake::check_person(std::span<const Recording> recordings) const {
         "another person",
         source, like, name);
   }
-  if (clearly_different(model_, voiceprint_of(model_, store_.recordings_of(name, kMostCompared)),
-                        voiceprint_of(model_, recordings))) {
+  if (clearly_different(model_, voiceprint_of(model_, store_.recordings_of(name, kMostCompared), Use::as_model), voiceprint_of(model_, recordings, Use::as_test))) {
     throw InputError(
         "{}: this is clearly a different voice from the one enrolled as '{}'; if it is the same person, pass --force",
         source, name);

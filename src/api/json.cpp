@@ -139,7 +139,42 @@ std::string to_json(const Calibrated& result) {
                   {"recordings", result.recordings},
                   {"cohort", result.cohort},
                   {"fitted_speakers", result.fitted_speakers},
+                  {"calibrated", result.calibrated},
+{"vouched", result.vouched},
+                  {"failures", json_of(result.failures)}});
+}
+
+std::string to_json(const CalibratedScores& result) {
+  return text_of({{"out", result.out.string()},
+                  {"systems", result.systems},
+                  {"weights", std::vector(result.weights.begin(), result.weights.end() - 1)},
+                  {"offset", result.weights.back()},
+                  {"trials", result.trials},
+                  {"unscored", result.unscored},
+                  {"eer", or_null(result.eer)},
+                  {"cllr", or_null(result.cllr)},
+                  {"min_cllr", or_null(result.min_cllr)}});
+}
+
+std::string to_json(const Trained& result) {
+  return text_of({{"method", result.method},
+                  {"out", result.out.string()},
+                  {"recordings", result.recordings},
+                  {"speakers", result.speakers},
+                  {"seconds", rounded(result.seconds)},
+                  {"held_out_speakers", result.held_out_speakers},
+                  {"calibrated", result.calibrated},
                   {"vouched", result.vouched},
+                  {"recipe", Json::parse(earmark::json_of(result.recipe).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace))},
+                  {"failures", json_of(result.failures)}});
+}
+
+std::string to_json(const Featured& result) {
+  return text_of({{"out", result.out.string()},
+                  {"recordings", result.recordings},
+                  {"frames", result.frames},
+                  {"dimensions", result.dimensions},
+                  {"drawn", or_null(result.drawn)},
                   {"failures", json_of(result.failures)}});
 }
 

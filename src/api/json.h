@@ -5,7 +5,10 @@
 
 #include "api/audit.h"
 #include "api/calibrate.h"
+#include "api/calibrate_scores.h"
 #include "api/embed.h"
+#include "api/features.h"
+#include "api/train.h"
 #include "api/enroll.h"
 #include "api/models.h"
 #include "api/recognize.h"
@@ -25,6 +28,9 @@ std::string to_json(const std::vector<ModelInfo>& result);
 std::string to_json(const Embedded& result);
 std::string to_json(const Scored& result);
 std::string to_json(const Calibrated& result);
+std::string to_json(const CalibratedScores& result);
+std::string to_json(const Trained& result);
+std::string to_json(const Featured& result);
 std::string to_json(const Audited& result);
 std::string error_to_json(const std::string& message);
 

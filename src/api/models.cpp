@@ -1,85 +1,92 @@
 #include "api/models.h"
 
+#include <algorithm>
 #include <fstream>
 
 #include "base/error.h"
-#include "recognizers/hub.h"
+#include "hearing/hub.h"
+#include "hearing/imported.h"
 #include "recognizers/model_file.h"
+#include "recognizers/shipped.h"
 
 namespace earmark::api {
 namespace {
 
 namespace fs = std::filesystem;
 
-bool is_missing(const Method& method) { return method.weights && !fs::exists(models_folder() / method.weights->name); }
+bool is_missing(const Network& network) { return network.weights && !fs::exists(models_folder() / network.weights->name); }
 
 // While this file is there, nothing waits on the network unless the user asks for the model.
-Path failure_marker(const Method& method) { return models_folder() / (std::string(method.name) + ".download-failed"); }
+Path failure_marker(const Network& network) { return models_folder() / (std::string(network.name) + ".download-failed"); }
 
 // Returns the cause of a failure, or nothing.
-std::string try_download(const Method& method, const Settings& settings) {
+std::string try_download(const Network& network, const Settings& settings) {
   std::error_code ignored;
   try {
-    download(method.weights.value(), settings.on_progress);
-    fs::remove(failure_marker(method), ignored);
+    download(network.weights.value(), settings.on_progress);
+    fs::remove(failure_marker(network), ignored);
     return {};
   } catch (const std::runtime_error& error) {
     if (!is_offline()) {
       fs::create_directories(models_folder(), ignored);
-      std::ofstream(failure_marker(method)) << error.what() << '\n';
+      std::ofstream(failure_marker(network)) << error.what() << '\n';
     }
     return error.what();
   }
 }
 
-std::string download_unless_it_failed(const Method& method, const Settings& settings) {
-  return fs::exists(failure_marker(method)) ? "an earlier download failed" : try_download(method, settings);
+std::string download_unless_it_failed(const Network& network, const Settings& settings) {
+  return fs::exists(failure_marker(network)) ? "an earlier download failed" : try_download(network, settings);
 }
 
-[[noreturn]] void unavailable(const Method& method, const std::string& cause) {
+[[noreturn]] void unavailable(const Network& network, const std::string& cause) {
   throw ModelError(
       "the weights of {} are missing, and {}. Run `earmark models get {}` where the hub can be reached, or put {} in "
       "{}",
-      method.name, cause, method.name, method.weights.value().name, models_folder().string());
+      network.name, cause, network.name, network.weights.value().name, models_folder().string());
 }
 
-ModelInfo describe(const Method& method) {
-  return {.name = std::string(method.name),
-          .summary = std::string(method.summary),
-          .license = std::string(method.license),
-          .dimensions = method.dimensions,
-          .is_default = &method == &methods().front(),
-          .downloaded = !method.weights || is_intact(*method.weights),
-          .path = method.weights ? models_folder() / method.weights->name : Path()};
+ModelInfo describe(const ShippedModel& shipped) {
+  const Network* network = find_network(shipped.name);
+  const std::optional<HubFile> weights = network != nullptr ? network->weights : std::nullopt;
+  const Model model = load_model(std::string(shipped.name));
+  return {.name = model.name,
+          .summary = std::string(shipped.summary),
+          .license = std::string(shipped.license),
+          .dimensions = model.systems.size() == 1 ? model.systems.front().recognizer().dimensions() : 0,
+          .is_default = &shipped == &shipped_models().front(),
+          .downloaded = !weights || is_intact(*weights),
+          .path = weights ? models_folder() / weights->name : Path()};
 }
 
 }  // namespace
 
 std::vector<ModelInfo> list_models() {
   std::vector<ModelInfo> models;
-  for (const Method& method : methods()) models.push_back(describe(method));
+  for (const ShippedModel& shipped : shipped_models()) models.push_back(describe(shipped));
   return models;
 }
 
 ModelInfo get_model(const std::string& name, const Settings& settings) {
-  const Method* method = name.empty() ? &methods().front() : find_method(name);
-  if (method == nullptr) throw InputError("there is no model '{}'; `earmark models` lists them", name);
-  if (!describe(*method).downloaded) {
-    if (const std::string cause = try_download(*method, settings); !cause.empty()) unavailable(*method, cause);
+  const ShippedModel* shipped = name.empty() ? &shipped_models().front() : find_shipped(name);
+  if (shipped == nullptr) throw InputError("there is no model '{}'; `earmark models` lists them", name);
+  if (!describe(*shipped).downloaded) {
+    const Network& network = *find_network(shipped->name);
+    if (const std::string cause = try_download(network, settings); !cause.empty()) unavailable(network, cause);
   }
-  return describe(*method);
+  return describe(*shipped);
 }
 
 Model choose_model(const Settings& settings, const std::optional<StoreModel>& stored) {
-  if (!settings.model.empty()) return load_model(settings.model);
+  if (!settings.model.empty()) return load_model(settings.model, settings.thread_count());
   if (stored) {
-    if (find_method(stored->name) == nullptr && !fs::exists(stored->name)) {
+    if (find_shipped(stored->name) == nullptr && !fs::exists(stored->name)) {
       throw ModelError("the store's model file {} is gone; name another with: earmark speakers reembed --model MODEL",
                        stored->name);
     }
-    return load_model(stored->name);
+    return load_model(stored->name, settings.thread_count());
   }
-  const Method& best = methods().front();
+  const Network& best = *find_network(shipped_models().front().name);
   const std::string cause = is_missing(best) ? download_unless_it_failed(best, settings) : "";
   if (cause.empty()) return load_model(std::string(best.name));
   settings.notice(fmt::format(
@@ -90,27 +97,55 @@ Model choose_model(const Settings& settings, const std::optional<StoreModel>& st
 }
 
 void require_fit(const Model& model, const std::optional<StoreModel>& stored, const Path& store) {
-  if (stored && stored->fingerprint != model.method->fingerprint()) {
+  if (stored && stored->fingerprint != model.fingerprint()) {
     throw ModelError(
         "{}: its voices were embedded by {}, and cannot be compared with those of {}; to move them all, run: "
         "earmark speakers reembed --model {}",
-        store.string(), stored->fingerprint, model.method->fingerprint(), model.name);
+        store.string(), stored->fingerprint, model.fingerprint(), model.name);
   }
 }
 
 StoreModel store_model_of(const Model& model) {
-  return {find_method(model.name) != nullptr ? model.name : fs::absolute(model.name).lexically_normal().string(),
-          model.method->fingerprint()};
+  return {find_shipped(model.name) != nullptr ? model.name : fs::absolute(model.name).lexically_normal().string(),
+          model.fingerprint()};
 }
 
-std::unique_ptr<Embedder> load_embedder(const Model& model, const Settings& settings) {
-  const Method& method = *model.method;
-  if (is_missing(method)) {
-    const std::string cause =
-        settings.model.empty() ? download_unless_it_failed(method, settings) : try_download(method, settings);
-    if (!cause.empty()) unavailable(method, cause);
+void fetch_weights(const std::string& network_name, const Settings& settings) {
+  const Network* network = find_network(network_name);
+  if (network == nullptr || !is_missing(*network)) return;
+  const std::string cause = settings.model.empty() ? download_unless_it_failed(*network, settings) : try_download(*network, settings);
+  if (!cause.empty()) unavailable(*network, cause);
+}
+
+Ears open_ears(const Model& model, const Settings& settings, std::span<const Sample> samples) {
+  const Ears ears{model.embedders(), settings.listening(model.denoise)};
+  if (!samples.empty() && std::ranges::all_of(samples, is_imported)) return ears;
+  for (const Embedder* embedder : ears.embedders) {
+    if (embedder->network() != nullptr) fetch_weights(std::string(embedder->network()->name), settings);
+    embedder->load(settings.thread_count());
   }
-  return method.load(method, method.weights ? models_folder() : Path(), settings.thread_count());
+  return ears;
+}
+
+std::string line_column_of(std::span<const SystemRecipe> systems) {
+  const auto found = std::ranges::find(systems, Norm::h, &SystemRecipe::norm);
+  return found == systems.end() ? "" : found->norm_column;
+}
+
+std::vector<SystemRecipe> recipes_of(const Model& model) {
+  std::vector<SystemRecipe> recipes(model.systems.size());
+  std::ranges::transform(model.systems, recipes.begin(), &System::recipe);
+  return recipes;
+}
+
+void add_lines(const Model& model, const Sources& sources, const Settings& settings, std::vector<Sample>& samples) {
+  const std::string column = line_column_of(recipes_of(model));
+  if (column.empty()) return;
+  if (sources.manifest.empty() || !has_column(sources.manifest, column)) {
+    return settings.notice(fmt::format("there is no column '{}' to name each recording's channel, so H-norm is Z-norm here", column));
+  }
+  const std::vector<Sample> again = read_manifest(sources.manifest, settings.where, {.line = column});
+  for (size_t i = 0; i < std::min(samples.size(), again.size()); ++i) samples[i].line = again[i].line;
 }
 
 }  // namespace earmark::api

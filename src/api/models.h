@@ -1,13 +1,14 @@
 #pragma once
 
 #include <cstddef>
-#include <memory>
+
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "api/settings.h"
-#include "recognizers/extractor.h"
+#include "hearing/voices.h"
 #include "recognizers/model.h"
 #include "store/store.h"
 
@@ -37,7 +38,25 @@ void require_fit(const Model& model, const std::optional<StoreModel>& stored, co
 // As a store records it.
 StoreModel store_model_of(const Model& model);
 
-// Downloads the weights if they are missing.
-std::unique_ptr<Embedder> load_embedder(const Model& model, const Settings& settings);
+// Downloads the network's weights if they are missing.
+void fetch_weights(const std::string& network, const Settings& settings);
+
+// A model's embedders, and how the settings have them listen.
+struct Ears {
+  Embedders embedders;
+  Listening listening;
+
+  Voice hear(const Sample& sample) const { return hear_voice(embedders, sample, listening); }
+};
+
+// Loads the networks' weights, unless `samples` are known and none of them is audio.
+Ears open_ears(const Model& model, const Settings& settings, std::span<const Sample> samples = {});
+
+// The manifest's column that H-norm needs, or nothing.
+std::string line_column_of(std::span<const SystemRecipe> systems);
+std::vector<SystemRecipe> recipes_of(const Model& model);
+
+// Reads `samples` again if the model needs a column that was not known of before.
+void add_lines(const Model& model, const Sources& sources, const Settings& settings, std::vector<Sample>& samples);
 
 }  // namespace earmark::api

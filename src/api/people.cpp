@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
 #include <utility>
 
 #include "api/models.h"
@@ -52,14 +53,18 @@ std::vector<std::span<const Recording>> by_speaker(const std::vector<Recording>&
   return people;
 }
 
-Voiceprint voiceprint_of(const Model& model, std::span<const Recording> recordings) {
-  std::vector<Evidence> evidence(recordings.size());
-  std::vector<const Evidence*> pointers;
-  for (size_t i = 0; i < recordings.size(); ++i) {
-    evidence[i] = Evidence::from_bytes(recordings[i].evidence, model.method->dimensions);
-    pointers.push_back(&evidence[i]);
+std::vector<Voiceprint> voiceprints_of(const Model& model, std::span<const std::span<const Recording>> people, Use use) {
+  const Embedders embedders = model.embedders();
+  std::deque<Evidence> evidence;
+  std::vector<Recordings> heard(people.size());
+  for (size_t i = 0; i < people.size(); ++i) {
+    for (const Recording& recording : people[i]) heard[i].push_back(&evidence.emplace_back(Evidence::from_bytes(recording.evidence, embedders)));
   }
-  return model.enroll(pointers);
+  return model.enroll(heard, use, 1);
+}
+
+Voiceprint voiceprint_of(const Model& model, std::span<const Recording> recordings, Use use) {
+  return std::move(voiceprints_of(model, {&recordings, 1}, use).front());
 }
 
 bool clearly_different(const Model& model, const Voiceprint& a, const Voiceprint& b) {

@@ -24,7 +24,8 @@ std::vector<Recording> require_person(const Store& store, const std::string& nam
 // `recordings` are in the store's order.
 std::vector<std::span<const Recording>> by_speaker(const std::vector<Recording>& recordings);
 
-Voiceprint voiceprint_of(const Model& model, std::span<const Recording> recordings);
+Voiceprint voiceprint_of(const Model& model, std::span<const Recording> recordings, Use use = Use::both);
+std::vector<Voiceprint> voiceprints_of(const Model& model, std::span<const std::span<const Recording>> people, Use use);
 
 // So unlike that putting both under one name is more likely a slip than not.
 bool clearly_different(const Model& model, const Voiceprint& a, const Voiceprint& b);

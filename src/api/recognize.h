@@ -40,7 +40,7 @@ PairAnswer verify(const std::string& name, const Path& file, const Settings& set
 
 struct Candidate {
   std::string speaker;
-  double llr;
+  double llr;  // NaN if the model is not calibrated
   double score;
 };
 

@@ -9,7 +9,7 @@
 #include "api/score_rows.h"
 #include "base/text.h"
 #include "data/trial_plan.h"
-#include "recognizers/voices.h"
+
 
 namespace earmark::api {
 namespace {
@@ -29,73 +29,117 @@ void warn_of_training_speakers(const Model& model, const std::vector<Sample>& sa
   }
   if (seen.empty()) return;
   settings.notice(
-      fmt::format("{} was calibrated on {} of this manifest ('{}' first), so its error rates will look too good",
+      fmt::format("{} has seen {} of this manifest ('{}' first), so its error rates will look too good",
                   model.name, count_of(seen.size(), "speaker"), *seen.begin()));
+}
+
+// The samples' voiceprints, and after them those of the enrollments that have several.
+struct Voices {
+  std::vector<Voiceprint> prints;
+  std::vector<uint32_t> of_enrollments;
+  std::vector<bool> unreadable;
+  std::vector<Failure> failures;
+};
+
+Voices hear_all(const std::vector<Sample>& samples, const TrialPlan& plan, const Model& model, const Ears& ears, const Settings& settings) {
+  // Evidence can be large, so it is kept only until its batch is prepared, or else for an enrollment of several.
+  constexpr size_t kBatch = 512;
+  const std::vector<bool> needed = plan.samples_needed();
+  std::vector<Evidence> evidence(samples.size());
+  std::vector<bool> kept(samples.size());
+  std::vector<Recordings> groups;
+  Voices voices{{}, {}, std::vector<bool>(samples.size()), {}};
+  for (const Enrollment& enrollment : plan.enrollments()) {
+    const bool alone = enrollment.samples.size() == 1;
+    voices.of_enrollments.push_back(static_cast<uint32_t>(alone ? enrollment.samples.front() : samples.size() + groups.size()));
+    if (alone) continue;
+    Recordings& group = groups.emplace_back();
+    for (const size_t i : enrollment.samples) {
+      group.push_back(&evidence[i]);
+      kept[i] = true;
+    }
+  }
+  const auto prepare = [&](std::span<const Recordings> people, Use use) {
+    std::ranges::move(model.enroll(people, use, settings.thread_count()), std::back_inserter(voices.prints));
+  };
+  const auto take = [&](size_t i, Evidence heard) {
+    evidence[i] = std::move(heard);
+    const size_t first = voices.prints.size();
+    if (i + 1 - first < kBatch && i + 1 < samples.size()) return;
+    std::vector<Recordings> batch;
+    for (size_t n = first; n <= i; ++n) batch.push_back({&evidence[n]});
+    prepare(batch, groups.size() == plan.enrollments().size() ? Use::as_test : Use::both);
+    for (size_t n = first; n <= i; ++n) {
+      if (!kept[n]) evidence[n] = {};
+    }
+  };
+  hear_each(
+      samples, settings, [&](size_t i) { return needed[i] ? ears.hear(samples[i]).evidence : Evidence(); }, take,
+      [&](size_t i, Failure failure) {
+        take(i, {});
+        voices.unreadable[i] = true;
+        voices.failures.push_back(std::move(failure));
+      });
+  if (std::cmp_equal(voices.failures.size(), std::ranges::count(needed, true))) {
+    throw InputError("nothing was scored: {}", voices.failures.front().error);
+  }
+  prepare(groups, Use::as_model);
+  return voices;
 }
 
 }  // namespace
 
 Scored score(const ScoreRequest& request, const Settings& settings) {
-  const std::vector<Sample> samples = read_samples({.manifest = request.manifest}, settings);
+  std::vector<Sample> samples = read_samples({.manifest = request.manifest}, settings);
   protect_inputs(request.out, {request.manifest, request.enroll, request.trials}, samples, settings);
   const TrialPlan plan(samples, {request.manifest, request.enroll, request.trials, request.same_session});
   const Model model = choose_model(settings);
-  const auto embedder = load_embedder(model, settings);
+  add_lines(model, {.manifest = request.manifest}, settings, samples);
+  Ears ears = open_ears(model, settings, samples);
+  ears.listening.measure = !request.raw || !model.fusion.empty();
   warn_of_training_speakers(model, samples, settings);
   OutputFile out(request.out);
-  Scored result{model.name, request.out};
+  const Voices voices = hear_all(samples, plan, model, ears, settings);
 
-  const std::vector<bool> needed = plan.samples_needed();
-  std::vector<Evidence> evidence(samples.size());
-  std::vector<bool> unreadable(samples.size());
-  hear_each(
-      samples, settings,
-      [&](size_t i) {
-        return needed[i] ? hear_voice(*embedder, samples[i], {.whole = settings.whole}).evidence : Evidence();
-      },
-      [&](size_t i, Evidence heard) { evidence[i] = std::move(heard); },
-      [&](size_t i, Failure failure) {
-        unreadable[i] = true;
-        result.failures.push_back(std::move(failure));
-      });
-  if (std::cmp_equal(result.failures.size(), std::ranges::count(needed, true))) {
-    throw InputError("nothing was scored: {}", result.failures.front().error);
+  std::vector<TrialSide> tests;
+  for (size_t i = 0; i < samples.size(); ++i) {
+    tests.emplace_back(samples[i].id, samples[i].speaker, samples[i].session, voices.prints[i], voices.unreadable[i]);
+  }
+  std::vector<TrialSide> enrolled;
+  for (const Enrollment& enrollment : plan.enrollments()) {
+    enrolled.emplace_back(enrollment.name, shared_value(enrollment, samples, &Sample::speaker), shared_value(enrollment, samples, &Sample::session),
+                          voices.prints[voices.of_enrollments[enrolled.size()]], voices.unreadable[enrollment.samples.front()]);
   }
 
+  constexpr size_t kPartsPerThread = 2;
   const int threads = settings.thread_count();
-  std::vector<TrialSide> tests(samples.size());
-  parallel_for(tests.size(), threads, [&](size_t i) {
-    tests[i] = {samples[i].id, samples[i].speaker, samples[i].session, model.enroll(evidence[i]), unreadable[i]};
-  });
-  std::vector<TrialSide> enrolled(plan.enrollments().size());
-  parallel_for(enrolled.size(), threads, [&](size_t e) {
-    const Enrollment& enrollment = plan.enrollments()[e];
-    std::vector<const Evidence*> members;
-    members.reserve(enrollment.samples.size());
-    for (const size_t i : enrollment.samples) members.push_back(&evidence[i]);
-    const size_t first = enrollment.samples.front();
-    enrolled[e] = {enrollment.name, shared_value(enrollment, samples, &Sample::speaker),
-                   shared_value(enrollment, samples, &Sample::session),
-                   members.size() == 1 ? tests[first].voiceprint : model.enroll(members), unreadable[first]};
-  });
-
-  constexpr size_t kPartsPerThread = 16;
   const Rule rule(settings.false_accept);
+  Scored result{model.name, request.out, 0, 0, 0, voices.failures};
   Progress progress(settings.on_progress, "Scoring", plan.parts());
-  out.write(ScoreRows::kHeader);
+  const ScoreRows::Form form = request.raw ? ScoreRows::Form::raw : model.plain ? ScoreRows::Form::full : ScoreRows::Form::uncalibrated;
+  out.write(ScoreRows::header(form));
   parallel_in_order(
       plan.parts(), kPartsPerThread * static_cast<size_t>(threads), threads,
       [&](size_t part) {
-        ScoreRows rows;
-        for (const Trial& trial : plan.part(part)) {
-          const TrialSide& a = enrolled[trial.enrollment];
-          const TrialSide& b = tests[trial.test];
-          rows.add(a, b, judge(model, rule, a.voiceprint, b.voiceprint), trial.label);
+        const std::vector<Trial> trials = plan.part(part);
+        std::vector<Trial> of_voices = trials;
+        for (Trial& trial : of_voices) trial.enrollment = voices.of_enrollments[trial.enrollment];
+        const Matrix scores = model.system_scores(voices.prints, voices.prints, of_voices);
+        ScoreRows rows(form);
+        for (size_t i = 0; i < trials.size(); ++i) {
+          const TrialSide& a = enrolled[trials[i].enrollment];
+          const TrialSide& b = tests[trials[i].test];
+          const bool usable = a.voiceprint.usable() && b.voiceprint.usable();
+          rows.add(a, b,
+                   request.raw && usable ? Verdict{.comparison = Comparison{{}, model.score(a.voiceprint, b.voiceprint, scores.row(i))}}
+                                         : judge(model, rule, a.voiceprint, b.voiceprint, scores.row(i)),
+                   trials[i].label);
+          if (i == 0) rows.expect(trials.size());
         }
         return rows;
       },
       [&](size_t, const ScoreRows& rows) {
-        out.write(rows.text);
+        out.write(rows.text());
         result.trials += rows.trials;
         result.targets += rows.targets;
         result.unscored += rows.unscored;

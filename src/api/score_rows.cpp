@@ -1,38 +1,33 @@
 #include "api/score_rows.h"
 
-#include <fmt/format.h>
+#include <fmt/compile.h>
 
+#include <algorithm>
 #include <array>
-#include <charconv>
 #include <limits>
-#include <utility>
 
 #include "data/table.h"
 
 namespace earmark::api {
-namespace {
 
-void append_number(std::string& text, double value) {
-  // The shortest digits that give a float back: finer than any score is, and quicker than a fixed count.
-  std::array<char, 32> digits{};
-  text.append(digits.data(), std::to_chars(digits.begin(), digits.end(), static_cast<float>(value)).ptr);
-  text += '\t';
-}
-
-}  // namespace
-
-TrialSide::TrialSide(std::string_view name, std::string_view speaker, std::string_view session, Voiceprint voiceprint,
-                     bool unreadable)
+TrialSide::TrialSide(std::string_view name, std::string_view speaker, std::string_view session, const Voiceprint& voiceprint, bool unreadable)
     : name(table_cell(name)),
       speaker(table_cell(speaker)),
       session(table_cell(session)),
       seconds(fmt::format("{:.2f}", voiceprint.conditions.seconds)),
-      voiceprint(std::move(voiceprint)) {
-  if (!this->voiceprint.usable()) {
+      voiceprint(voiceprint) {
+  if (!voiceprint.usable()) {
     fault = unreadable ? "unreadable" : "no_speech";
-  } else if (!has_enough_speech(this->voiceprint.conditions)) {
+  } else if (!has_enough_speech(voiceprint.conditions)) {
     fault = "too_little_speech";
   }
+}
+
+std::string ScoreRows::header(Form form) {
+  if (form == Form::raw) return "enroll\ttest\tscore\n";
+  return fmt::format(
+      "enroll\ttest\tscore\t{}decision\tlabel\tenroll_speaker\ttest_speaker\tenroll_session\ttest_session\tenroll_seconds\t"
+      "test_seconds\tnote\n", form == Form::full ? "llr\t" : "");
 }
 
 void ScoreRows::add(const TrialSide& enrolled, const TrialSide& test, const Verdict& verdict, Label label) {
@@ -42,14 +37,27 @@ void ScoreRows::add(const TrialSide& enrolled, const TrialSide& test, const Verd
   ++trials;
   targets += label == Label::target ? 1 : 0;
   unscored += verdict.comparison ? 0 : 1;
-  const auto cells = [&](const auto&... values) { ((text.append(values) += '\t'), ...); };
+
+  const auto cells = [&](const auto&... values) {
+    const size_t start = text_.size();
+    text_.resize(start + ((std::string_view(values).size() + 1) + ...));
+    char* next = text_.data() + start;
+    ((next = std::ranges::copy(std::string_view(values), next).out, *next++ = '\t'), ...);
+  };
+  // The shortest digits that give a float back: finer than any score is, and quicker than a fixed count.
+  const auto number = [&](double value) {
+    std::array<char, 32> digits;
+    cells(std::string_view(digits.data(), fmt::format_to(digits.data(), FMT_COMPILE("{}"), static_cast<float>(value))));
+  };
   constexpr double kNone = std::numeric_limits<double>::quiet_NaN();
   cells(enrolled.name, test.name);
-  append_number(text, verdict.comparison ? verdict.comparison->score : kNone);
-  append_number(text, verdict.comparison ? verdict.comparison->llr : kNone);
-  cells(to_string(verdict.decision), to_string(label), enrolled.speaker, test.speaker, enrolled.session, test.session,
-        enrolled.seconds, test.seconds);
-  text.append(test.fault.empty() || !enrolled.voiceprint.usable() ? enrolled.fault : test.fault) += '\n';
+  number(verdict.comparison ? verdict.comparison->score : kNone);
+  if (form_ == Form::full) number(verdict.comparison ? verdict.comparison->llr : kNone);
+  if (form_ != Form::raw) {
+    cells(to_string(verdict.decision), to_string(label), enrolled.speaker, test.speaker, enrolled.session, test.session, enrolled.seconds,
+          test.seconds, test.fault.empty() || !enrolled.voiceprint.usable() ? enrolled.fault : test.fault);
+  }
+  text_[text_.size() - 1] = '\n';
 }
 
 }  // namespace earmark::api

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <fmt/format.h>
+
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -11,31 +14,40 @@ namespace earmark::api {
 
 // One side of a trial, with its cells ready to write.
 struct TrialSide {
-  TrialSide() = default;
-  TrialSide(std::string_view name, std::string_view speaker, std::string_view session, Voiceprint voiceprint,
-            bool unreadable);
+  TrialSide(std::string_view name, std::string_view speaker, std::string_view session, const Voiceprint& voiceprint, bool unreadable);
 
   std::string name;
   std::string speaker;
   std::string session;
   std::string seconds;
-  Voiceprint voiceprint;
+  const Voiceprint& voiceprint;
   std::string_view fault;  // why its trials are "cannot tell" whatever the other side
 };
 
 // Part of a score file.
-struct ScoreRows {
-  static constexpr std::string_view kHeader =
-      "enroll\ttest\tscore\tllr\tdecision\tlabel\tenroll_speaker\ttest_speaker\tenroll_session\ttest_session\t"
-      "enroll_seconds\ttest_seconds\tnote\n";
+class ScoreRows {
+ public:
+  enum class Form : uint8_t { full, uncalibrated, raw };
 
-  std::string text;
+  static std::string header(Form form);
+
+  explicit ScoreRows(Form form) : form_(form) {}
+
+  // The speakers settle a label that is unknown.
+  void add(const TrialSide& enrolled, const TrialSide& test, const Verdict& verdict, Label label);
+
+  // Makes room for so many rows like those so far.
+  void expect(size_t rows) { text_.reserve(rows * (text_.size() / trials + 16)); }
+
+  std::string_view text() const { return {text_.data(), text_.size()}; }
+
   size_t trials = 0;
   size_t targets = 0;
   size_t unscored = 0;
 
-  // The speakers settle a label that is unknown.
-  void add(const TrialSide& enrolled, const TrialSide& test, const Verdict& verdict, Label label);
+ private:
+  Form form_;
+  fmt::memory_buffer text_;
 };
 
 }  // namespace earmark::api

@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "base/text.h"
-#include "data/manifest.h"
+#include "data/embedding_file.h"
 
 namespace earmark::api {
 namespace {
@@ -51,18 +51,21 @@ Sample sample_of(const Path& file, const Settings& settings) {
   return {.id = file.string(), .path = file, .channel = settings.channel};
 }
 
-std::vector<Sample> read_samples(const Sources& sources, const Settings& settings) {
+std::vector<Sample> read_samples(const Sources& sources, const Settings& settings, const ChosenColumns& chosen) {
   settings.check();
   if (sources.files.empty() == sources.manifest.empty()) throw InputError("give either files or --manifest");
   std::vector<Sample> samples;
   if (!sources.manifest.empty()) {
-    samples = read_manifest(sources.manifest, settings.where);
+    samples = read_manifest(sources.manifest, settings.where, chosen);
     for (Sample& sample : samples) sample.channel = sample.channel > 0 ? sample.channel : settings.channel;
-    return samples;
+  } else {
+    if (!settings.where.empty()) throw InputError("--where filters a manifest, and there is no --manifest");
+    if (std::ranges::count(sources.files, "-") > 1) throw InputError("standard input ('-') can be read only once");
+    for (const Path& file : sources.files) samples.push_back(sample_of(file, settings));
   }
-  if (!settings.where.empty()) throw InputError("--where filters a manifest, and there is no --manifest");
-  if (std::ranges::count(sources.files, "-") > 1) throw InputError("standard input ('-') can be read only once");
-  for (const Path& file : sources.files) samples.push_back(sample_of(file, settings));
+  if (!settings.embeddings.empty()) {
+    attach_embeddings(settings.embeddings, settings.where.empty() ? samples : read_manifest(sources.manifest), samples);
+  }
   return samples;
 }
 
@@ -74,7 +77,7 @@ void protect_inputs(const Path& output, const std::vector<Path>& inputs, const s
     return std::filesystem::equivalent(input, output, missing);
   };
   if (std::ranges::any_of(inputs, is_output) || std::ranges::any_of(samples, is_output, &Sample::path) ||
-      is_output(settings.model)) {
+      is_output(settings.model) || is_output(settings.embeddings)) {
     throw InputError("{}: this is one of the inputs, and would be overwritten; choose another output", output.string());
   }
   if (holds_audio_or_a_store(output)) {

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "base/files.h"
 #include "base/progress.h"
-#include "data/sample.h"
+#include "data/manifest.h"
+#include "hearing/extractor.h"
 
 namespace earmark::api {
 
@@ -18,6 +20,8 @@ struct Settings {
   int channel = 0;    // from 1; 0 leaves the choice to Earmark
   double false_accept = 0.001;
   bool whole = false;  // use all the audio, with no speech detection
+  std::optional<bool> denoise;  // else as the model has it
+  Path embeddings;              // of the samples, in place of their audio
   std::vector<std::string> where;
   OnProgress on_progress;
   std::function<void(const std::string&)> on_notice;
@@ -26,6 +30,7 @@ struct Settings {
   void check() const;
 
   int thread_count() const;
+  Listening listening(bool model_denoises) const { return {.whole = whole, .denoise = denoise.value_or(model_denoises)}; }
   Path store_path() const;
   void notice(const std::string& text) const;
 };
@@ -43,7 +48,7 @@ struct Sources {
 };
 
 Sample sample_of(const Path& file, const Settings& settings);
-std::vector<Sample> read_samples(const Sources& sources, const Settings& settings);
+std::vector<Sample> read_samples(const Sources& sources, const Settings& settings, const ChosenColumns& chosen = {});
 
 // Throws InputError if writing `output` would replace one of the inputs, the model file or a store.
 void protect_inputs(const Path& output, const std::vector<Path>& inputs, const std::vector<Sample>& samples,

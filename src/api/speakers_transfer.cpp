@@ -1,6 +1,6 @@
 // Moving a store's voices to another model, or to another store.
 #include <algorithm>
-#include <memory>
+#include <mutex>
 
 #include "api/intake.h"
 #include "api/models.h"
@@ -9,7 +9,9 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "base/text.h"
+#include "hearing/network.h"
 #include "recognizers/model_file.h"
+#include "recognizers/shipped.h"
 
 namespace earmark::api {
 namespace {
@@ -33,7 +35,7 @@ void embed_again(std::span<Recording> recordings, const Store& store, const Mode
         model.name, silent->id, silent->speaker);
   }
   if (recordings.empty()) return;
-  const auto embedder = load_embedder(model, settings);
+  const Ears ears = open_ears(model, settings);
   Progress progress(settings.on_progress, "Embedding", recordings.size());
   std::mutex store_mutex;
   parallel_for(recordings.size(), settings.thread_count(), [&](size_t i) {
@@ -43,7 +45,7 @@ void embed_again(std::span<Recording> recordings, const Store& store, const Mode
       return store.speech_of(recording.id).value();
     }();
     // The pauses are already gone.
-    Evidence evidence = extract(*embedder, speech.unpack(), {.whole = true});
+    Evidence evidence = extract(ears.embedders, speech.unpack(), {.whole = true, .denoise = ears.listening.denoise});
     if (!evidence.usable())
       throw StoreError("{}: the audio of recording {} is damaged; forget it", store.path().string(), recording.id);
     evidence.conditions.seconds = static_cast<float>(recording.seconds);
@@ -54,13 +56,14 @@ void embed_again(std::span<Recording> recordings, const Store& store, const Mode
 
 Model model_to_move_to(const StoreModel& stored, const Settings& settings) {
   const bool stood_in = settings.model.empty() && stored.name == "builtin";
-  return stood_in ? load_model(std::string(methods().front().name)) : choose_model(settings, stored);
+  return stood_in ? load_model(std::string(shipped_models().front().name)) : choose_model(settings, stored);
 }
 
-// An export may name a model file on another machine; the method that its fingerprint names serves as well.
+// An export may name a model file on another machine; the network that its fingerprint names serves as well.
 StoreModel usable_here(StoreModel model) {
-  if (find_method(model.name) == nullptr && !std::filesystem::exists(model.name)) {
-    model.name = model.fingerprint.substr(0, model.fingerprint.find('/'));
+  if (find_shipped(model.name) == nullptr && !std::filesystem::exists(model.name)) {
+    const std::string network = model.fingerprint.substr(0, model.fingerprint.find('/'));
+    if (find_network(network) != nullptr) model.name = network;
   }
   return model;
 }
@@ -77,7 +80,7 @@ Change reembed(const Settings& settings) {
   std::vector<Recording> recordings = store.recordings();
   const Change change = change_of("Moved", recordings, " to " + model.name);
   // Under the same fingerprint, evidence that has no audio behind it is still good.
-  if (stored->fingerprint == model.method->fingerprint())
+  if (stored->fingerprint == model.fingerprint())
     std::erase_if(recordings, [](const Recording& old) { return !old.has_speech; });
   embed_again(recordings, store, model, settings);
   store.set_model(store_model_of(model));
@@ -125,7 +128,7 @@ Change import_speakers(const Path& file, bool force, const Settings& settings) {
   const std::optional<Store> existing = Store::open(settings.store_path());
   const Model model =
       choose_model(settings, (existing ? existing->model() : std::nullopt).value_or(usable_here(*exported)));
-  if (exported->fingerprint != model.method->fingerprint()) embed_again(recordings, *source, model, settings);
+  if (exported->fingerprint != model.fingerprint()) embed_again(recordings, *source, model, settings);
 
   Store store = Store::open_or_create(settings.store_path());
   const Transaction writing = store.transaction(Transaction::Kind::write);

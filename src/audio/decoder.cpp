@@ -18,15 +18,15 @@ namespace earmark {
 
 class Decoder::Stream {
  public:
-  Stream(const Path& path, Span span) : demuxer_(path), packet_(av_packet_alloc()), frame_(av_frame_alloc()) {
+  Stream(const Path& path, Span span, int rate) : demuxer_(path), rate_(rate), packet_(av_packet_alloc()), frame_(av_frame_alloc()) {
     open_codec();
     // Lossy codecs need a run-up to settle after a jump.
     constexpr double kRunUp = 1;
     constexpr double kLatest = 1e9;
     const double start = std::min(span.start, kLatest);
     jumped_ = start > 2 * kRunUp && demuxer_.seek(std::floor(start - kRunUp));
-    to_skip_ = samples_in(start);
-    to_give_ = samples_in(std::min(span.end, kLatest)) - to_skip_;
+    to_skip_ = static_cast<size_t>(start * rate);
+    to_give_ = static_cast<size_t>(std::min(span.end, kLatest) * rate) - to_skip_;
     // Only a decoded frame is sure to tell the number of channels.
     while (!ended_ && pending_.empty()) decode_packet();
     if (pending_.empty())
@@ -48,13 +48,15 @@ class Decoder::Stream {
     const size_t count = std::min(wanted, pending_.front().size());
     block.resize(channels());
     for (size_t c = 0; c < channels(); ++c) {
-      block[c].assign(pending_[c].begin(), pending_[c].begin() + static_cast<ptrdiff_t>(count));
+      // The block takes the buffer, and only the little that is beyond it is copied.
+      block[c].swap(pending_[c]);
+      pending_[c].assign(block[c].begin() + static_cast<ptrdiff_t>(count), block[c].end());
+      block[c].resize(count);
       // Far above any scale that audio is written on; the negation also catches NaN.
       if (!(level_db(block[c]) < 200)) {
         throw InputError("{}: the file holds samples that are infinite or not numbers; export it again", name());
       }
     }
-    drop(count);
     to_give_ -= count;
     return count > 0;
   }
@@ -104,7 +106,7 @@ class Decoder::Stream {
         throw InputError("{}: the file has no times to find a start by; convert it to WAV or FLAC", name());
       }
       const int64_t first = stream.start_time == AV_NOPTS_VALUE ? 0 : stream.start_time;
-      const int64_t position = av_rescale_q(frame_->best_effort_timestamp - first, stream.time_base, {1, kSampleRate});
+      const int64_t position = av_rescale_q(frame_->best_effort_timestamp - first, stream.time_base, {1, rate_});
       to_skip_ -= std::min(to_skip_, static_cast<size_t>(std::max<int64_t>(0, position)));
     }
     resampler_->convert(frame_->extended_data, frame_->nb_samples, pending_);
@@ -120,14 +122,16 @@ class Decoder::Stream {
     }
     if (resampler_) resampler_->convert(nullptr, 0, pending_);
     if (pending_.empty()) pending_.resize(static_cast<size_t>(format.channels));
+    for (Sound& channel : pending_) channel.reserve(kBlock + kBlock / 2);
     try {
-      resampler_.emplace(format, kSampleRate, static_cast<int>(pending_.size()));
+      resampler_.emplace(format, rate_, static_cast<int>(pending_.size()));
     } catch (const InputError& error) {
       throw InputError("{}: {}", name(), error.what());
     }
   }
 
   Demuxer demuxer_;
+  int rate_;
   Handle<AVCodecContext, avcodec_free_context> codec_;
   Handle<AVPacket, av_packet_free> packet_;
   Handle<AVFrame, av_frame_free> frame_;
@@ -141,7 +145,7 @@ class Decoder::Stream {
   bool ended_ = false;
 };
 
-Decoder::Decoder(const Path& path, Span span) : stream_(std::make_unique<Stream>(path, span)) {}
+Decoder::Decoder(const Path& path, Span span, int rate) : stream_(std::make_unique<Stream>(path, span, rate)) {}
 
 Decoder::~Decoder() = default;
 

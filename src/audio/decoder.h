@@ -20,7 +20,7 @@ class Decoder {
   // About eight seconds. Blocks do not depend on how the file was packetized, so neither does any result.
   static constexpr size_t kBlock = size_t{1} << 17;
 
-  explicit Decoder(const Path& path, Span span = {});
+  explicit Decoder(const Path& path, Span span = {}, int rate = kSampleRate);
   ~Decoder();
   Decoder(const Decoder&) = delete;
   Decoder& operator=(const Decoder&) = delete;

@@ -1,5 +1,8 @@
 #include "audio/demuxer.h"
 
+extern "C" {
+#include <libavutil/opt.h>
+}
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -8,6 +11,7 @@
 #include <mutex>
 #include <new>
 #include <span>
+#include <utility>
 
 #include "base/error.h"
 
@@ -34,11 +38,12 @@ Demuxer::Demuxer(const Path& path) : file_(path) {
   static std::once_flag silenced;
   std::call_once(silenced, av_log_set_level, AV_LOG_QUIET);
 
-  unread_.resize(8);
+  unread_.resize(12);
   unread_.resize(file_.read(unread_.data(), unread_.size()));
   if (unread_.empty()) throw InputError("{}: the file is empty", name());
   // MP4 and CAF may keep their index at the end, so they cannot be read in one pass.
-  if (!file_.seekable() && (unread_.ends_with("ftyp") || unread_.starts_with("caff"))) file_.spool(unread_);
+  if (!file_.seekable() && (unread_.find("ftyp") == 4 || unread_.starts_with("caff"))) file_.spool(unread_);
+  wav_ = unread_.starts_with("RIFF") && unread_.ends_with("WAVE");
   if (file_.seekable()) {
     unread_.clear();
     lseek(file_.descriptor(), 0, SEEK_SET);
@@ -55,8 +60,11 @@ void Demuxer::open_container(const Path& path) {
   container->pb = io_.get();
   container->format_whitelist = av_strdup(kMediaFormats);
   container->protocol_whitelist = av_strdup("none");
+  // FFmpeg would search a WAV's first 32 packets for every format that might hide there, which takes twenty times as
+  // long as decoding a sentence. One packet shows that too.
+  if (wav_) container->max_probe_packets = 1;
   // The extension is all that tells raw G.722 or GSM.
-  const int status = avformat_open_input(&container, ("media" + path.extension().string()).c_str(), nullptr, nullptr);
+  const int status = avformat_open_input(&container, ("media" + path.extension().string()).c_str(), wav_ ? av_find_input_format("wav") : nullptr, nullptr);
   container_.reset(container);
   rethrow_read_failure();
   if (status < 0) {
@@ -86,6 +94,8 @@ void Demuxer::choose_stream() {
 bool Demuxer::read(AVPacket& packet) {
   while (true) {
     av_packet_unref(&packet);
+    // The packet that is searched is short, and the rest are long.
+    if (wav_) av_opt_set_int(container_->priv_data, "max_size", std::exchange(started_, true) ? kBufferSize : 1024, 0);
     const int status = av_read_frame(container_.get(), &packet);
     rethrow_read_failure();
     // A recording that was cut off is good up to the cut, whatever the demuxer makes of its last bytes.

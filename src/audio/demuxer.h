@@ -38,6 +38,8 @@ class Demuxer {
   void rethrow_read_failure() const;
 
   InputFile file_;
+  bool wav_ = false;
+  bool started_ = false;
   std::string unread_;  // a pipe's first bytes, already looked at
   std::exception_ptr read_failure_;
   Handle<AVIOContext, free_io> io_;

@@ -6,7 +6,8 @@
 
 namespace earmark {
 
-// The decoder is the only way in, and it resamples: past it, every sample is at this rate, from -1 to 1.
+// The decoder is the only way in, and it resamples: past it, samples run from -1 to 1, and are at this rate unless a
+// front end asks for its own.
 constexpr int kSampleRate = 16000;
 
 using Sound = std::vector<float>;

@@ -121,8 +121,12 @@ OutputFile::~OutputFile() {
 void OutputFile::write(std::string_view bytes) { write_all(descriptor_, bytes, path_); }
 
 void OutputFile::commit() {
-  if (draft_.empty()) return;
-  if (fdatasync(descriptor_) != 0 || rename(draft_.c_str(), path_.c_str()) != 0) fail("write", path_);
+  if (!draft_.empty() && fdatasync(descriptor_) != 0) fail("write", path_);
+  commit_without_waiting();
+}
+
+void OutputFile::commit_without_waiting() {
+  if (!draft_.empty() && rename(draft_.c_str(), path_.c_str()) != 0) fail("write", path_);
   draft_.clear();
 }
 

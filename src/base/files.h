@@ -59,6 +59,9 @@ class OutputFile {
   void write(std::string_view bytes);
   void commit();
 
+  // For scratch: it does not wait for the disk, so a power cut may leave the file cut short.
+  void commit_without_waiting();
+
   // Where the bytes are until `commit`.
   const Path& draft() const { return draft_; }
 

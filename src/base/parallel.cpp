@@ -3,6 +3,7 @@
 #include <sched.h>
 
 #include <atomic>
+#include <condition_variable>
 #include <exception>
 #include <mutex>
 #include <thread>
@@ -33,6 +34,45 @@ void parallel_for(size_t count, int threads, const std::function<void(size_t)>& 
     drain();
   }
   if (failure) std::rethrow_exception(failure);
+}
+
+void parallel_runs(size_t count, size_t size, int threads, const std::function<void(size_t, size_t)>& work) {
+  parallel_for((count + size - 1) / size, threads, [&](size_t run) { work(run * size, std::min(count, (run + 1) * size)); });
+}
+
+void parallel_pipeline(size_t count, size_t window, int threads, const std::function<void(size_t)>& produce,
+                       const std::function<void(size_t)>& consume) {
+  std::mutex mutex;
+  std::condition_variable moved;
+  std::vector<bool> ready(window);
+  size_t consumed = 0;
+  bool failed = false;
+  parallel_for(count, threads, [&](size_t i) {
+    std::unique_lock lock(mutex);
+    moved.wait(lock, [&] { return failed || i < consumed + window; });
+    if (failed) return;
+    try {
+      lock.unlock();
+      produce(i);
+      lock.lock();
+      ready[i % window] = true;
+      // Whoever takes the next result's mark consumes it, and then those that are waiting behind it.
+      while (!failed && ready[consumed % window]) {
+        const size_t next = consumed;
+        ready[next % window] = false;
+        lock.unlock();
+        consume(next);
+        lock.lock();
+        ++consumed;
+        moved.notify_all();
+      }
+    } catch (...) {
+      lock.lock();
+      failed = true;
+      moved.notify_all();
+      throw;
+    }
+  });
 }
 
 }  // namespace earmark

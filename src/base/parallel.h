@@ -16,14 +16,24 @@ int available_cores();
 // The first exception stops the rest and is thrown again here.
 void parallel_for(size_t count, int threads, const std::function<void(size_t)>& work);
 
-// Produces in parallel and consumes on the caller's thread in index order, holding at most `batch` results at once.
+// Calls `work(first, end)` for each run of `size` indexes. The runs do not depend on the threads.
+void parallel_runs(size_t count, size_t size, int threads, const std::function<void(size_t, size_t)>& work);
+
+// Calls `produce` in parallel, and `consume` in index order on one thread at a time. No index is started until the one
+// `window` before it is consumed.
+void parallel_pipeline(size_t count, size_t window, int threads, const std::function<void(size_t)>& produce,
+                       const std::function<void(size_t)>& consume);
+
+// The same, where `consume(index, result)` is handed what `produce(index)` returned.
 template <typename Produce, typename Consume>
-void parallel_in_order(size_t count, size_t batch, int threads, Produce produce, Consume consume) {
-  for (size_t first = 0; first < count; first += batch) {
-    std::vector<std::optional<decltype(produce(first))>> results(std::min(batch, count - first));
-    parallel_for(results.size(), threads, [&](size_t i) { results[i].emplace(produce(first + i)); });
-    for (size_t i = 0; i < results.size(); ++i) consume(first + i, std::move(*results[i]));
-  }
+void parallel_in_order(size_t count, size_t window, int threads, Produce produce, Consume consume) {
+  std::vector<std::optional<decltype(produce(count))>> results(std::min(window, count));
+  parallel_pipeline(
+      count, window, threads, [&](size_t i) { results[i % window].emplace(produce(i)); },
+      [&](size_t i) {
+        consume(i, std::move(*results[i % window]));
+        results[i % window].reset();
+      });
 }
 
 }  // namespace earmark

@@ -15,6 +15,9 @@ struct Conditions {
 
   float recordings = 1;
 
+  // Those of a clean recording of an adult.
+  static Conditions unmeasured(double seconds) { return {static_cast<float>(seconds), 8000, -4, 35, 150}; }
+
   // Takes in more speech: amounts add up, and the rest is averaged by duration.
   void merge(const Conditions& other) {
     const float share = other.seconds / (seconds + other.seconds);

@@ -35,6 +35,19 @@ bool passes(const Filter& filter, CellOf cell_of) {
       filter, [&](const auto& entry) { return entry.second.contains(case_folded(cell_of(entry.first))); });
 }
 
+template <typename CellOf>
+std::string group_of(const ChosenColumns& chosen, CellOf cell_of) {
+  std::string group;
+  for (const std::string& column : chosen.group) {
+    const std::string key = column_key(column);
+    std::string cell = case_folded(cell_of(key));
+    // Kelly and Harte's bands.
+    if (const auto age = key == "age" ? parse_number(cell) : std::nullopt) cell = *age <= 35 ? "young" : *age <= 55 ? "middle" : "old";
+    group.append(cell) += '\t';
+  }
+  return group;
+}
+
 Path locate(const Path& folder, std::string spelled) {
   // A table written on Windows.
   if (std::error_code ignored; spelled.find('\\') != std::string::npos && !fs::exists(folder / spelled, ignored)) {
@@ -43,8 +56,12 @@ Path locate(const Path& folder, std::string spelled) {
   return folder / spelled;
 }
 
-std::vector<Sample> read_table(const Path& path, const Filter& filter) {
-  TableReader table(path, {"path", "speaker", "session", "date", "age", "sex", "channel", "start", "end", "text"});
+TableReader open_table(const Path& path) {
+  return {path, {"path", "speaker", "session", "date", "age", "sex", "channel", "start", "end", "text"}};
+}
+
+std::vector<Sample> read_table(const Path& path, const Filter& filter, const ChosenColumns& chosen) {
+  TableReader table = open_table(path);
   const size_t path_column = table.require("path");
   const auto speaker = table.find("speaker");
   const auto session = table.find("session");
@@ -53,11 +70,13 @@ std::vector<Sample> read_table(const Path& path, const Filter& filter) {
   const auto channel = table.find("channel");
   const auto start = table.find("start");
   const auto end = table.find("end");
+  const auto line = chosen.line.empty() ? std::nullopt : table.find(column_key(chosen.line));
   const Path folder = path.has_parent_path() ? path.parent_path() : ".";
 
   std::vector<Sample> samples;
   while (table.next()) {
-    if (!passes(filter, [&](const std::string& column) { return table[table.require(column)]; })) continue;
+    const auto cell_of = [&](const std::string& column) { return table[table.require(column)]; };
+    if (!passes(filter, cell_of)) continue;
     const std::string spelled(table[path_column]);
     if (spelled.empty()) table.fail("the path is empty");
     const auto track = table.number(channel);
@@ -71,21 +90,25 @@ std::vector<Sample> read_table(const Path& path, const Filter& filter) {
                        .speaker = composed(table[speaker]),
                        .session = composed(table[session]),
                        .date = std::string(table[date]),
-                       .age = std::string(table[age])});
+                       .age = std::string(table[age]),
+                       .group = group_of(chosen, cell_of),
+                       .line = case_folded(table[line])});
   }
   return samples;
 }
 
-std::vector<Sample> read_folder(const Path& path, const Filter& filter) {
+std::vector<Sample> read_folder(const Path& path, const Filter& filter, const ChosenColumns& chosen) {
   std::vector<Sample> samples = fs::exists(path / "wav.scp") ? list_kaldi_directory(path) : list_speaker_folders(path);
-  std::erase_if(samples, [&](const Sample& sample) {
-    return !passes(filter, [&](const std::string& column) -> const std::string& {
+  const auto cells_of = [&](const Sample& sample) {
+    return [&](const std::string& column) -> const std::string& {
       if (column == "path") return sample.id;
       if (column == "speaker") return sample.speaker;
       if (column == "session") return sample.session;
       throw InputError("{}: a folder has no column '{}', only path, speaker and session", path.string(), column);
-    });
-  });
+    };
+  };
+  std::erase_if(samples, [&](const Sample& sample) { return !passes(filter, cells_of(sample)); });
+  for (Sample& sample : samples) sample.group = group_of(chosen, cells_of(sample));
   return samples;
 }
 
@@ -118,15 +141,21 @@ void refuse_names_alike(const std::vector<Sample>& samples, const Path& path) {
 
 }  // namespace
 
-std::vector<Sample> read_manifest(const Path& path, const std::vector<std::string>& where) {
+std::vector<Sample> read_manifest(const Path& path, const std::vector<std::string>& where, const ChosenColumns& chosen) {
   const Filter filter = parse_filter(where);
-  std::vector<Sample> samples = fs::is_directory(path) ? read_folder(path, filter) : read_table(path, filter);
+  std::vector<Sample> samples = fs::is_directory(path) ? read_folder(path, filter, chosen) : read_table(path, filter, chosen);
   if (samples.empty()) {
     throw InputError("{}: it lists no recordings{}", path.string(), where.empty() ? "" : " that meet --where");
   }
   tell_parts_apart(samples);
   refuse_names_alike(samples, path);
   return samples;
+}
+
+bool has_column(const Path& manifest, const std::string& column) {
+  const std::string key = column_key(column);
+  // A pipe can be read only once.
+  return fs::is_regular_file(manifest) ? open_table(manifest).find(key).has_value() : key == "speaker" || key == "session";
 }
 
 }  // namespace earmark

@@ -7,8 +7,16 @@
 
 namespace earmark {
 
+// Columns that the user gives a meaning.
+struct ChosenColumns {
+  std::vector<std::string> group{};  // each has to be there
+  std::string line{};
+};
+
 // Reads a table, a folder with one subfolder per speaker, or a Kaldi data directory. Never empty.
 // Each of `where` is COLUMN=VALUE. A sample has to meet one of the values given for each column.
-std::vector<Sample> read_manifest(const Path& path, const std::vector<std::string>& where = {});
+std::vector<Sample> read_manifest(const Path& path, const std::vector<std::string>& where = {}, const ChosenColumns& chosen = {});
+
+bool has_column(const Path& manifest, const std::string& column);
 
 }  // namespace earmark

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <utility>
 #include <vector>
 
 #include "data/trials.h"
@@ -26,9 +27,12 @@ class TrialPlan {
   std::vector<Trial> part(size_t index) const;
 
  private:
+  size_t models_per_part() const;
+
   const std::vector<Sample>& samples_;
-  bool same_session_;
   bool all_pairs_;
+  // For each sample, the first with its id and the first of its session. Samples that share either are not paired.
+  std::vector<std::pair<size_t, size_t>> kin_;
   TrialList list_;
 };
 

@@ -6,32 +6,27 @@
 #include "base/bytes.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "data/numpy_array.h"
 
 namespace earmark {
-namespace {
 
 using namespace std::string_literals;
 
-std::string numpy_header(size_t rows, size_t columns) {
-  constexpr size_t kHeaderSize = 128;
-  std::string header = "\x93NUMPY\x01\x00"s;
-  header += bytes_of(std::array<uint16_t, 1>{static_cast<uint16_t>(kHeaderSize - header.size() - 2)});
-  header += fmt::format("{{'descr': '<f4', 'fortran_order': False, 'shape': ({}, {}), }}", rows, columns);
-  header.resize(kHeaderSize - 1, ' ');
-  return header + '\n';
-}
-
-// A Kaldi key ends at the first space.
 std::string archive_key(std::string_view id) {
   std::string key;
   for (const unsigned char c : id) key += c <= ' ' ? fmt::format("%{:02X}", c) : std::string(1, static_cast<char>(c));
   return key;
 }
 
-}  // namespace
+bool is_archive(const Path& path) { return ascii_lower(path.extension().string()) == ".ark"; }
+
+std::string archive_entry(std::string_view id, const Matrix& matrix) {
+  const auto size = [](size_t count) { return "\4"s.append(bytes_of(std::array{static_cast<int32_t>(count)})); };
+  return (archive_key(id) + " \0BFM "s + size(matrix.rows()) + size(matrix.rows() == 0 ? 0 : matrix.columns())).append(bytes_of(matrix.values()));
+}
 
 VectorWriter::VectorWriter(const Path& path, size_t rows, size_t dimensions)
-    : archive_(ascii_lower(path.extension().string()) == ".ark"), dimensions_(dimensions), file_(path) {
+    : archive_(is_archive(path)), dimensions_(dimensions), file_(path) {
   if (!archive_) file_.write(numpy_header(rows, dimensions));
 }
 

@@ -1,6 +1,7 @@
 #include "decisions/decide.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "math/statistics.h"
@@ -22,10 +23,14 @@ Decision Rule::decide(const Comparison& comparison) const {
   return comparison.llr <= comparison.no_match_llr ? Decision::no_match : Decision::cannot_tell;
 }
 
-Verdict judge(const Model& model, const Rule& rule, const Voiceprint& a, const Voiceprint& b) {
-  if (!a.usable() || !b.usable()) return {};
-  const Comparison comparison = model.compare(a, b);
-  const bool enough = has_enough_speech(a.conditions) && has_enough_speech(b.conditions);
+Verdict judge(const Model& model, const Rule& rule, const Voiceprint& enrolled, const Voiceprint& test) {
+  return judge(model, rule, enrolled, test, model.system_scores({&enrolled, 1}, {&test, 1}, std::array{Trial()}).values());
+}
+
+Verdict judge(const Model& model, const Rule& rule, const Voiceprint& enrolled, const Voiceprint& test, std::span<const float> scores) {
+  if (!enrolled.usable() || !test.usable()) return {};
+  const Comparison comparison = model.compare(enrolled, test, scores);
+  const bool enough = has_enough_speech(enrolled.conditions) && has_enough_speech(test.conditions);
   return {enough ? rule.decide(comparison) : Decision::cannot_tell, comparison};
 }
 
@@ -33,16 +38,19 @@ Search search(const Model& model, const Rule& rule, std::span<const Voiceprint> 
               size_t top) {
   Search found;
   if (!voice.usable() || list.empty()) return found;
+  std::vector<Trial> trials(list.size());
+  for (uint32_t i = 0; i < trials.size(); ++i) trials[i].enrollment = i;
+  const Matrix scores = model.system_scores(list, {&voice, 1}, trials);
   double ratios = 0;
   for (size_t i = 0; i < list.size(); ++i) {
-    ratios += std::exp(found.best.emplace_back(Ranked{i, model.compare(list[i], voice)}).comparison.llr);
+    ratios += std::exp(found.best.emplace_back(Ranked{i, model.compare(list[i], voice, scores.row(i))}).comparison.llr);
   }
   const auto end = found.best.begin() + static_cast<ptrdiff_t>(std::min(list.size(), std::max<size_t>(2, top)));
   std::ranges::partial_sort(found.best, end, {},
-                            [](const Ranked& entry) { return std::pair(-entry.comparison.llr, entry.index); });
+                            [&](const Ranked& entry) { return std::pair(model.plain ? -entry.comparison.llr : -entry.comparison.score, entry.index); });
 
   const Comparison& first = found.best[0].comparison;
-  if (!has_enough_speech(voice.conditions)) {
+  if (!has_enough_speech(voice.conditions) || !has_enough_speech(list[found.best[0].index].conditions)) {
     found.decision = Decision::cannot_tell;
   } else if (rule.accepts(first)) {
     const double least_lead = std::log(20.0);

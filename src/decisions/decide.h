@@ -41,7 +41,10 @@ struct Verdict {
   std::optional<Comparison> comparison;  // null when a side could not be embedded
 };
 
-Verdict judge(const Model& model, const Rule& rule, const Voiceprint& a, const Voiceprint& b);
+Verdict judge(const Model& model, const Rule& rule, const Voiceprint& enrolled, const Voiceprint& test);
+
+// The same, from the trial's row of `system_scores`.
+Verdict judge(const Model& model, const Rule& rule, const Voiceprint& enrolled, const Voiceprint& test, std::span<const float> scores);
 
 struct Ranked {
   size_t index;  // in the list
@@ -50,7 +53,7 @@ struct Ranked {
 
 struct Search {
   Decision decision = Decision::cannot_tell;
-  std::vector<Ranked> best;  // by likelihood ratio; a match is the first
+  std::vector<Ranked> best;  // by likelihood ratio, or without one by score; a match is the first
   bool tied = false;         // the first two both match, and neither leads
 };
 

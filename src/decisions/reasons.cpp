@@ -36,6 +36,8 @@ std::string what_would_help(std::initializer_list<const Voiceprint*> sides) {
   return fmt::format("A recording that is {} may settle it.", fmt::join(wishes, " and "));
 }
 
+constexpr const char* kUncalibrated = "Cannot tell: this model is not calibrated. Run `earmark calibrate` with more speakers.";
+
 std::string cannot_tell(double llr, const std::string& evidence, std::initializer_list<const Voiceprint*> sides) {
   return fmt::format("Cannot tell: {}, which is too little to {}. {}", evidence,
                      llr > 0 ? "rule out a stranger" : "rule it out", what_would_help(sides));
@@ -68,6 +70,7 @@ std::string lack_of_speech(std::string_view name, const Conditions& conditions) 
 std::string explain_comparison(const Verdict& verdict, Named a, Named b) {
   if (std::string lack = lacking({a, b}); !lack.empty()) return lack;
   const double llr = verdict.comparison.value().llr;
+  if (std::isnan(llr)) return kUncalibrated;
   const std::string evidence = weigh(llr, "these recordings are", "one person spoke both than if two did",
                                      "two people spoke them than if one did");
   if (verdict.decision == Decision::cannot_tell) return cannot_tell(llr, evidence, {&a.voiceprint, &b.voiceprint});
@@ -77,6 +80,7 @@ std::string explain_comparison(const Verdict& verdict, Named a, Named b) {
 std::string explain_verification(const Verdict& verdict, Named person, Named recording) {
   if (std::string lack = lacking({recording, person}); !lack.empty()) return lack;
   const double llr = verdict.comparison.value().llr;
+  if (std::isnan(llr)) return kUncalibrated;
   const std::string evidence = about_person(llr, person.name);
   if (verdict.decision == Decision::cannot_tell)
     return cannot_tell(llr, evidence, {&person.voiceprint, &recording.voiceprint});
@@ -84,10 +88,12 @@ std::string explain_verification(const Verdict& verdict, Named person, Named rec
                      evidence);
 }
 
-std::string explain_search(const Search& search, std::span<const std::string> names, Named recording) {
+std::string explain_search(const Search& search, std::span<const std::string> names, std::span<const Voiceprint> list, Named recording) {
   if (std::string lack = lacking({recording}); !lack.empty()) return lack;
   const std::string& nearest = names[search.best.front().index];
+  if (std::string lack = lacking({{nearest + "'s enrollment", list[search.best.front().index]}}); !lack.empty()) return lack;
   const double llr = search.best.front().comparison.llr;
+  if (std::isnan(llr)) return fmt::format("{} The nearest is {}.", kUncalibrated, nearest);
   if (search.decision == Decision::match) return fmt::format("This is {}: {}.", nearest, about_person(llr, nearest));
   if (search.decision == Decision::no_match) return "Unknown: this is none of the enrolled people.";
   if (search.tied) {

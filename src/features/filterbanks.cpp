@@ -11,16 +11,16 @@ constexpr size_t kFrameLength = 400;
 constexpr size_t kHop = 160;
 constexpr double kNyquist = kSampleRate / 2.0;
 
-double bin_hz(size_t bin, size_t fft_size) {
-  return static_cast<double>(bin) * kSampleRate / static_cast<double>(fft_size);
+double bin_hz(size_t bin, size_t fft_size, int rate = kSampleRate) {
+  return static_cast<double>(bin) * rate / static_cast<double>(fft_size);
 }
 
 // A triangle that is straight on the scale of `warp`.
 template <typename Warp>
-Band triangle(double left, double center, double right, double height, size_t fft_size, Warp warp) {
+Band triangle(double left, double center, double right, double height, size_t fft_size, int rate, Warp warp) {
   Band band;
   for (size_t bin = 0; bin <= fft_size / 2; ++bin) {
-    const double at = warp(bin_hz(bin, fft_size));
+    const double at = warp(bin_hz(bin, fft_size, rate));
     const double weight = std::min((at - left) / (center - left), (right - at) / (right - center));
     if (weight <= 0) continue;
     if (band.weights.empty()) band.first_bin = bin;
@@ -31,28 +31,32 @@ Band triangle(double left, double center, double right, double height, size_t ff
 
 }  // namespace
 
-std::vector<Band> mel_bands(size_t count, double low_hz, double high_hz, size_t fft_size) {
-  const auto mel = [](double hz) { return 1127 * std::log1p(hz / 700); };
-  const double spacing = (mel(high_hz) - mel(low_hz)) / static_cast<double>(count + 1);
+double BandLayout::warped(double hz) const { return std::log1p(hz / warp_hz); }
+
+double BandLayout::center_hz(size_t band) const {
+  return warp_hz * std::expm1(std::lerp(warped(low_hz), warped(high_hz), static_cast<double>(band + 1) / static_cast<double>(count + 1)));
+}
+
+std::vector<Band> warped_bands(const BandLayout& layout, size_t fft_size, int rate) {
+  const auto warp = [&](double hz) { return layout.warped(hz); };
+  const double spacing = (warp(layout.high_hz) - warp(layout.low_hz)) / static_cast<double>(layout.count + 1);
   std::vector<Band> bands;
-  for (size_t b = 0; b < count; ++b) {
-    const double left = mel(low_hz) + static_cast<double>(b) * spacing;
-    bands.push_back(triangle(left, left + spacing, left + 2 * spacing, 1, fft_size, mel));
+  for (size_t b = 0; b < layout.count; ++b) {
+    const double left = warp(layout.low_hz) + static_cast<double>(b) * spacing;
+    bands.push_back(triangle(left, left + spacing, left + 2 * spacing, 1, fft_size, rate, warp));
   }
   return bands;
 }
 
 Framer kaldi_filterbank(size_t bands) {
-  SpectrumPlan plan{.window = periodic_hann_window(kFrameLength - 1),
-                    .fft_size = 512,
-                    .remove_dc = true,
-                    .preemphasis = 0.97F,
-                    .bands = mel_bands(bands, 20, kNyquist, 512),
-                    .compression = Compression::log,
-                    .log_floor = std::numeric_limits<float>::epsilon()};
-  plan.window.push_back(0);
-  for (float& weight : plan.window) weight = std::pow(weight, 0.85F);
-  return {plan, kHop};
+  return {{.window = povey_window(kFrameLength),
+           .fft_size = 512,
+           .remove_dc = true,
+           .preemphasis = 0.97F,
+           .bands = warped_bands({bands, 20, kNyquist}, 512),
+           .compression = Compression::log,
+           .log_floor = std::numeric_limits<float>::epsilon()},
+          kHop};
 }
 
 Framer slaney_filterbank(size_t bands) {
@@ -67,7 +71,7 @@ Framer slaney_filterbank(size_t bands) {
   for (size_t b = 0; b < bands; ++b) {
     const double height = 2 / (edge(b + 2) - edge(b));
     plan.bands.push_back(
-        triangle(edge(b), edge(b + 1), edge(b + 2), height, plan.fft_size, [](double hz) { return hz; }));
+        triangle(edge(b), edge(b + 1), edge(b + 2), height, plan.fft_size, kSampleRate, [](double hz) { return hz; }));
   }
   return {plan, kHop};
 }

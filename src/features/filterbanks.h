@@ -14,8 +14,18 @@ Framer kaldi_filterbank(size_t bands);
 // The caller pads the sound to center the frames.
 Framer slaney_filterbank(size_t bands);
 
-// Triangles evenly spaced on the mel scale, as Kaldi makes them.
-std::vector<Band> mel_bands(size_t count, double low_hz, double high_hz, size_t fft_size);
+// Triangles evenly spaced in log(1 + f / warp_hz), as Kaldi makes them.
+struct BandLayout {
+  size_t count;
+  double low_hz;
+  double high_hz;
+  double warp_hz = 700;  // the mel scale
+
+  double warped(double hz) const;
+  double center_hz(size_t band) const;
+};
+
+std::vector<Band> warped_bands(const BandLayout& layout, size_t fft_size, int rate = kSampleRate);
 
 // Where a band peaks.
 double center_hz(const Band& band, size_t fft_size);

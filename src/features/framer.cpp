@@ -24,7 +24,7 @@ size_t Framer::frames_in(size_t samples) const {
 }
 
 Matrix Framer::operator()(SoundView sound) const {
-  Matrix rows(frames_in(sound.size()), plan_.bands.size());
+  Matrix rows(frames_in(sound.size()), plan_.columns());
   write(sound, rows.values().data(), rows.columns());
   return rows;
 }
@@ -39,6 +39,20 @@ std::vector<float> periodic_hann_window(size_t length) {
     const double phase = 2 * std::numbers::pi * static_cast<double>(i) / static_cast<double>(length);
     window[i] = static_cast<float>(0.5 - 0.5 * std::cos(phase));
   }
+  return window;
+}
+
+std::vector<float> hamming_window(size_t length) {
+  std::vector<float> window = periodic_hann_window(length - 1);
+  window.push_back(0);
+  for (float& weight : window) weight = 0.08F + 0.92F * weight;
+  return window;
+}
+
+std::vector<float> povey_window(size_t length) {
+  std::vector<float> window = periodic_hann_window(length - 1);
+  window.push_back(0);
+  for (float& weight : window) weight = std::pow(weight, 0.85F);
   return window;
 }
 

@@ -34,6 +34,8 @@ class Framer {
 };
 
 std::vector<float> periodic_hann_window(size_t length);
+std::vector<float> hamming_window(size_t length);
+std::vector<float> povey_window(size_t length);
 
 // One band for each of the first `count` bins.
 std::vector<Band> single_bins(size_t count);

@@ -38,7 +38,7 @@ Matrix cosines(size_t rows, size_t columns, Angle half_turns) {
 
 struct Tables {
   Tables() : bands(kBands, kBins) {
-    const std::vector<Band> filters = mel_bands(kBands, 100, 7000, kFrame);
+    const std::vector<Band> filters = warped_bands({kBands, 100, 7000}, kFrame);
     for (size_t b = 0; b < kBands; ++b) {
       std::ranges::copy(filters[b].weights, &bands.row(b)[filters[b].first_bin]);
       band_hz.push_back(center_hz(filters[b], kFrame));

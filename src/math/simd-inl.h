@@ -35,6 +35,12 @@ HWY_INLINE float sum_of_lanes(Floats values) { return hn::GetLane(hn::SumOfLanes
 // For 0 <= x < 2^22, adding 2^23 leaves the nearest integer in the low bits, with no check for overflow.
 HWY_INLINE Ints round_small(Floats x) { return hn::BitCast(kInts, x + hn::Set(kFloats, 0x1p23F)); }
 
+// Never infinite, and never a slow denormal.
+HWY_INLINE Floats bounded_exp(Floats x) {
+  const Floats limit = hn::Set(kFloats, 80);
+  return hn::Exp(kFloats, hn::Min(hn::Max(x, hn::Neg(limit)), limit));
+}
+
 HWY_INLINE Floats sigmoid(Floats x) {
   const Floats one = hn::Set(kFloats, 1);
   const Floats limit = hn::Set(kFloats, 40);

@@ -68,31 +68,62 @@ void fft_pass(const float* from, float* to, size_t size, size_t done, const floa
         }
       }
       for (size_t k = 0; k < kRadix; ++k) {
-        put(rotate(out[k], twiddles + 4 * k * group * done), to, offset + done * (kRadix * group + k));
+        put(k == 0 || groups == 1 ? out[k] : rotate(out[k], twiddles + 4 * k * group * done), to, offset + done * (kRadix * group + k));
       }
     }
   }
 }
 
-void window_frames(const SpectrumPlan& plan, const float* samples, size_t hop, size_t frames, float* lanes) {
-  const size_t length = plan.window.size();
-  for (size_t lane = 0; lane < kLanes; ++lane) {
-    const float* frame = samples + std::min(lane, frames - 1) * hop;
-    for (size_t i = 0; i < length; ++i) lanes[i * kLanes + lane] = frame[i];
+// Sample i of frame f goes to lanes[i * kLanes + f]. Spare lanes repeat the last frame.
+void into_lanes(const float* samples, size_t hop, size_t frames, size_t length, float* lanes) {
+  const float* starts[kLanes];
+  for (size_t lane = 0; lane < kLanes; ++lane) starts[lane] = samples + std::min(lane, frames - 1) * hop;
+  size_t i = 0;
+#if HWY_TARGET != HWY_SCALAR
+  // Four samples of four frames at a time.
+  constexpr hn::Full128<float> kFour;
+  for (; i + 4 <= length; i += 4) {
+    for (size_t lane = 0; lane < kLanes; lane += 4) {
+      hn::Vec<decltype(kFour)> rows[4];
+      for (size_t j = 0; j < 4; ++j) rows[j] = hn::LoadU(kFour, starts[lane + j] + i);
+      const auto low_even = hn::InterleaveLower(kFour, rows[0], rows[2]);
+      const auto low_odd = hn::InterleaveLower(kFour, rows[1], rows[3]);
+      const auto high_even = hn::InterleaveUpper(kFour, rows[0], rows[2]);
+      const auto high_odd = hn::InterleaveUpper(kFour, rows[1], rows[3]);
+      float* to = lanes + i * kLanes + lane;
+      hn::StoreU(hn::InterleaveLower(kFour, low_even, low_odd), kFour, to);
+      hn::StoreU(hn::InterleaveUpper(kFour, low_even, low_odd), kFour, to + kLanes);
+      hn::StoreU(hn::InterleaveLower(kFour, high_even, high_odd), kFour, to + 2 * kLanes);
+      hn::StoreU(hn::InterleaveUpper(kFour, high_even, high_odd), kFour, to + 3 * kLanes);
+    }
   }
+#endif
+  for (; i < length; ++i) {
+    for (size_t lane = 0; lane < kLanes; ++lane) lanes[i * kLanes + lane] = starts[lane][i];
+  }
+}
+
+// Returns the frames' energies.
+Floats window_frames(const SpectrumPlan& plan, const float* samples, size_t hop, size_t frames, float* lanes) {
+  const size_t length = plan.window.size();
+  into_lanes(samples, hop, frames, length, lanes);
   Floats mean = hn::Zero(kFloats);
   if (plan.remove_dc) {
     for (size_t i = 0; i < length; ++i) mean += load(lanes + i * kLanes);
     mean /= hn::Set(kFloats, static_cast<float>(length));
   }
   const Floats preemphasis = hn::Set(kFloats, plan.preemphasis);
+  const float* const window = plan.window.data();
   Floats previous = load(lanes) - mean;
+  Floats energy = hn::Zero(kFloats);
   for (size_t i = 0; i < length; ++i) {
     const Floats sample = load(lanes + i * kLanes) - mean;
-    store(hn::NegMulAdd(preemphasis, previous, sample) * hn::Set(kFloats, plan.window[i]), lanes + i * kLanes);
+    store(hn::NegMulAdd(preemphasis, previous, sample) * hn::Set(kFloats, window[i]), lanes + i * kLanes);
     previous = sample;
+    energy = hn::MulAdd(sample, sample, energy);
   }
   std::fill(lanes + length * kLanes, lanes + plan.fft_size * kLanes, 0.0F);
+  return energy;
 }
 
 // Takes even and odd samples as one complex signal of half the length, then parts their spectra.
@@ -114,17 +145,24 @@ const float* power_spectrum(float* signal, float* spare, size_t fft_size, const 
   return spare;
 }
 
+HWY_INLINE Floats compress(const SpectrumPlan& plan, Floats energy) {
+  if (plan.compression == Compression::none) return energy;
+  if (plan.compression == Compression::root) return hn::Sqrt(energy);
+  return hn::Log(kFloats, hn::Max(energy + hn::Set(kFloats, plan.log_offset), hn::Set(kFloats, plan.log_floor)));
+}
+
 }  // namespace
 
 void BandEnergies(const SpectrumPlan& plan, const float* twiddles, const float* samples, size_t hop, size_t frames,
                   float* rows, size_t row_stride) {
-  const size_t buffer_size = std::max(plan.fft_size, plan.bands.size()) * kLanes;
+  const size_t buffer_size = std::max(plan.fft_size, plan.columns()) * kLanes;
   const auto buffers = hwy::AllocateAligned<float>(3 * buffer_size);
   float* signal = buffers.get();
   float* energies = signal + 2 * buffer_size;
   for (size_t first = 0; first < frames; first += kLanes) {
     const size_t count = std::min(kLanes, frames - first);
-    window_frames(plan, samples + first * hop, hop, count, signal);
+    const Floats whole = window_frames(plan, samples + first * hop, hop, count, signal);
+    if (plan.with_energy) store(compress(plan, whole), energies + plan.bands.size() * kLanes);
     const float* power = power_spectrum(signal, signal + buffer_size, plan.fft_size, twiddles);
     for (size_t b = 0; b < plan.bands.size(); ++b) {
       const Band& band = plan.bands[b];
@@ -132,15 +170,11 @@ void BandEnergies(const SpectrumPlan& plan, const float* twiddles, const float* 
       for (size_t i = 0; i < band.weights.size(); ++i) {
         energy = hn::MulAdd(load(power + (band.first_bin + i) * kLanes), hn::Set(kFloats, band.weights[i]), energy);
       }
-      if (plan.compression == Compression::root) energy = hn::Sqrt(energy);
-      if (plan.compression == Compression::log) {
-        energy = hn::Log(kFloats, hn::Max(energy, hn::Set(kFloats, plan.log_floor)));
-      }
-      store(energy, energies + b * kLanes);
+      store(compress(plan, energy), energies + b * kLanes);
     }
     for (size_t lane = 0; lane < count; ++lane) {
       float* row = rows + (first + lane) * row_stride;
-      for (size_t b = 0; b < plan.bands.size(); ++b) row[b] = energies[b * kLanes + lane];
+      for (size_t b = 0; b < plan.columns(); ++b) row[b] = energies[b * kLanes + lane];
     }
   }
 }

@@ -3,10 +3,14 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
+#include <numeric>
 #include <utility>
 
+#include "base/parallel.h"
 #include "features/survey.h"
 #include "math/statistics.h"
+#include "scoring/fusion.h"
 
 namespace earmark {
 namespace {
@@ -17,6 +21,10 @@ namespace {
 constexpr double kPlainWeight = 2;
 constexpr double kVetoMargin = 0.6;
 constexpr double kUnlikeLinesMargin = 3;
+
+// As two voices grow this strange to the cohort, it loses the right to say more for them than the plain cosine does.
+constexpr double kFamiliar = 0.3;
+constexpr double kStrange = 1.1;
 
 // With no cohort to meet them, new children reach the threshold about twice as often as the few dozen that it was
 // fitted to. Cross-validation over the background speakers shows that.
@@ -30,72 +38,137 @@ double blend(double normalized_score, double plain_rarity, const Voiceprint& a, 
   return normalized_score + kPlainWeight * (1 - unlike_lines(a.traits, b.traits)) * plain_rarity;
 }
 
+void enroll_batch(const Model& model, std::span<const Recordings> people, Use use, std::span<Voiceprint> voiceprints) {
+  std::vector<Voiceprint*> usable;
+  std::vector<Recordings> heard;
+  std::vector<std::string_view> lines;
+  for (size_t i = 0; i < people.size(); ++i) {
+    voiceprints[i] = model.describe(people[i]);
+    if (voiceprints[i].conditions.recordings == 0) continue;
+    usable.push_back(&voiceprints[i]);
+    std::erase_if(heard.emplace_back(people[i]), [](const Evidence* recording) { return !recording->usable(); });
+    lines.emplace_back(heard.back().front()->line);
+  }
+  for (size_t s = 0; !usable.empty() && s < model.systems.size(); ++s) {
+    std::vector<Clues> voices(heard.size());
+    for (size_t v = 0; v < voices.size(); ++v) {
+      for (const Evidence* recording : heard[v]) voices[v].push_back({recording->parts[s], recording->conditions.seconds});
+    }
+    std::vector<Print> prints = model.systems[s].prepare(voices, use, lines);
+    for (size_t v = 0; v < prints.size(); ++v) usable[v]->prints.push_back(std::move(prints[v]));
+  }
+  for (Voiceprint* voice : model.cohort ? usable : std::vector<Voiceprint*>()) {
+    voice->placement = model.cohort->place(voice->prints.front().model, model.self_test(voice->traits));
+    voice->covered = model.cohort->covers(voice->placement, voice->traits);
+    voice->strangeness = model.cohort->strangeness(voice->placement, voice->traits);
+  }
+}
+
 }  // namespace
 
-Voiceprint Model::combine(std::span<const Evidence* const> recordings) const {
-  // A longer recording says more about the voice, but no more about other days and microphones.
-  constexpr float kMostCountedSeconds = 20;
+Embedders Model::embedders() const {
+  Embedders all;
+  for (const System& system : systems) all.push_back(&system.recognizer().embedder());
+  return all;
+}
+
+std::string Model::fingerprint() const {
+  std::string all;
+  for (const System& system : systems) all.append(all.empty() ? "" : "+").append(system.archive().header.at("fingerprint"));
+  return all;
+}
+
+bool Model::is_bare_network() const {
+  const SystemRecipe& recipe = systems.front().recipe();
+  return systems.size() == 1 && !recipe.network.empty() && recipe.backend == BackendPlan() && recipe.norm == Norm::none;
+}
+
+Voiceprint Model::describe(const Recordings& recordings) const {
   Voiceprint voiceprint;
   Conditions& all = voiceprint.conditions;
   all.recordings = 0;
   float seconds = 0;
+  float shaped_weight = 0;
   std::vector<float> voice_shape(kVoiceShapeSize);
   for (const Evidence* recording : recordings) {
     seconds += recording->conditions.seconds;
     if (!recording->usable()) continue;
     Conditions conditions = recording->conditions;
-    conditions.seconds = std::sqrt(std::min(conditions.seconds, kMostCountedSeconds));
-    voiceprint.embedding.resize(recording->embedding.size());
-    add_scaled(voiceprint.embedding, recording->embedding, conditions.seconds);
-    add_scaled(voice_shape, recording->voice_shape, conditions.seconds);
+    conditions.seconds = weight_of_recording(conditions.seconds);
     all.merge(conditions);
     ++all.recordings;
+    if (recording->voice_shape.empty()) continue;
+    add_scaled(voice_shape, recording->voice_shape, conditions.seconds);
+    shaped_weight += conditions.seconds;
   }
-  const float total_weight = std::exchange(all.seconds, seconds);
-  if (!voiceprint.usable()) return voiceprint;
-  normalize(voiceprint.embedding);
-  scale(voice_shape, 1 / total_weight);
-  voiceprint.traits = Traits::of(all, child_cue(voice_shape), learner_cue(voice_shape));
+  all.seconds = seconds;
+  if (all.recordings == 0) return voiceprint;
+  if (shaped_weight > 0) scale(voice_shape, 1 / shaped_weight);
+  voiceprint.traits = shaped_weight > 0 ? Traits::of(all, child_cue(voice_shape), learner_cue(voice_shape)) : Traits::of(all, 0, 0);
   return voiceprint;
 }
 
 Cohort::IsSelf Model::self_test(const Traits& voice) const {
   static const double least_rarity = normal_upper_quantile(Calibration::kRareRate);
   return [this, voice](size_t member, float cosine) {
-    return plain.rarity(cosine, voice, cohort.value().traits[member]) >= least_rarity;
+    return plain.value().rarity(cosine, voice, cohort.value().traits[member]) >= least_rarity;
   };
 }
 
-void Model::place(Voiceprint& voiceprint) const {
-  if (!cohort || !voiceprint.usable()) return;
-  voiceprint.placement = cohort->place(voiceprint.embedding, self_test(voiceprint.traits));
-  voiceprint.covered = cohort->covers(voiceprint.placement, voiceprint.traits);
+std::vector<Voiceprint> Model::enroll(std::span<const Recordings> people, Use use, int threads) const {
+  // Enough to pay for reading a large model once, unless that would leave threads idle.
+  const size_t batch = std::clamp<size_t>(people.size() / 4 / 16 * 16, 16, 128);
+  std::vector<Voiceprint> voiceprints(people.size());
+  parallel_runs(people.size(), batch, threads, [&](size_t first, size_t end) {
+    enroll_batch(*this, people.subspan(first, end - first), use, std::span(voiceprints).subspan(first, end - first));
+  });
+  return voiceprints;
 }
 
-Voiceprint Model::enroll(std::span<const Evidence* const> recordings) const {
-  Voiceprint voiceprint = combine(recordings);
-  place(voiceprint);
-  return voiceprint;
+Voiceprint Model::enroll(const Recordings& recordings, Use use) const { return std::move(enroll({&recordings, 1}, use, 1).front()); }
+
+void fusion_row(std::span<const float> scores, const Traits& a, const Traits& b, std::span<float> row) {
+  const float narrow = std::max(a.narrow, b.narrow);
+  const float noisy = std::max(a.noisy + a.noisier, b.noisy + b.noisier) / 2;
+  for (size_t s = 0; s < scores.size(); ++s) std::ranges::copy(std::array{scores[s], scores[s] * narrow, scores[s] * noisy}, &row[3 * s]);
+  std::ranges::copy(std::array{narrow, noisy}, &row[3 * scores.size()]);
 }
 
-Voiceprint Model::enroll(const Evidence& recording) const { return enroll(std::array{&recording}); }
-
-double Model::calibration_input(const Voiceprint& a, const Voiceprint& b) const {
-  const double cosine = dot(a.embedding, b.embedding);
-  if (!cohort) return cosine;
-  return blend(normalized_score(a.placement, b.placement), plain.rarity(cosine, a.traits, b.traits), a, b);
+double Model::fuse(std::span<const float> scores, const Traits& a, const Traits& b) const {
+  if (fusion.empty()) return std::accumulate(scores.begin(), scores.end(), 0.0) / static_cast<double>(scores.size());
+  std::array<float, fusion_size(Recipe::kMostSystems)> room{};
+  const std::span row = std::span(room).first(fusion_size(scores.size()));
+  fusion_row(scores, a, b, row);
+  return fused(row, fusion);
 }
 
-Comparison Model::compare(const Voiceprint& a, const Voiceprint& b) const {
-  const double cosine = dot(a.embedding, b.embedding);
-  const Meaning of_cosine = plain(cosine, a.traits, b.traits);
-  if (!cohort) return {wary_of_children(of_cosine, a.traits, b.traits), cosine};
-  const double score = normalized_score(a.placement, b.placement);
+double Model::score(const Voiceprint& enrolled, const Voiceprint& test, std::span<const float> scores) const {
+  return cohort ? normalized_score(enrolled.placement, test.placement) : fuse(scores, enrolled.traits, test.traits);
+}
+
+double Model::calibration_input(const Voiceprint& enrolled, const Voiceprint& test, std::span<const float> scores) const {
+  const double own = score(enrolled, test, scores);
+  return cohort ? blend(own, plain.value().rarity(scores[0], enrolled.traits, test.traits), enrolled, test) : own;
+}
+
+Comparison Model::compare(const Voiceprint& enrolled, const Voiceprint& test) const {
+  return compare(enrolled, test, system_scores({&enrolled, 1}, {&test, 1}, std::array{Trial()}).values());
+}
+
+Comparison Model::compare(const Voiceprint& enrolled, const Voiceprint& test, std::span<const float> scores) const {
+  constexpr double kUnknown = std::numeric_limits<double>::quiet_NaN();
+  const Traits& a = enrolled.traits;
+  const Traits& b = test.traits;
+  const double own = score(enrolled, test, scores);
+  if (!plain) return {{kUnknown, kUnknown, 0}, own};
+  const Meaning of_plain = (*plain)(cohort ? scores[0] : own, a, b);
   // Two voices that are both unlike the cohort would seem alike for that alone.
-  if (!a.covered && !b.covered) return {wary_of_children(of_cosine, a.traits, b.traits), score};
-  Comparison result{normalized(blend(score, of_cosine.rarity, a, b), a.traits, b.traits), score};
-  const double margin = vouched ? kVetoMargin + kUnlikeLinesMargin * unlike_lines(a.traits, b.traits) : 0;
-  result.rarity = std::min(result.rarity, of_cosine.rarity + margin);
+  if (!enrolled.covered && !test.covered) return {wary_of_children(of_plain, a, b), own};
+  Comparison result{normalized(blend(own, of_plain.rarity, enrolled, test), a, b), own};
+  const double margin = vouched ? kVetoMargin + kUnlikeLinesMargin * unlike_lines(a, b) : 0;
+  const double doubt = ramp((enrolled.strangeness + test.strangeness) / 2, kFamiliar, kStrange) * (1 - unlike_lines(a, b));
+  result.rarity = std::min(result.rarity, of_plain.rarity + (1 - doubt) * margin);
+  result.llr -= doubt * std::max(0.0, result.llr - of_plain.llr);
   return result;
 }
 

@@ -5,58 +5,87 @@
 #include <string>
 #include <vector>
 
-#include "recognizers/embedder.h"
-#include "recognizers/evidence.h"
+#include "data/trials.h"
+#include "hearing/evidence.h"
+#include "hearing/extractor.h"
+#include "recognizers/system.h"
 #include "scoring/calibration.h"
 #include "scoring/cohort.h"
 #include "scoring/voice_cue.h"
 
 namespace earmark {
 
+// Of one person. Evidence that is not usable is passed over.
+using Recordings = std::vector<const Evidence*>;
+
 // One or more recordings of one person, ready to be scored by one model.
 struct Voiceprint {
-  std::vector<float> embedding;  // of unit length; empty when no recording was usable
+  std::vector<Print> prints;  // one for each system; none when no recording was usable
   Conditions conditions;
   Traits traits{};
   Placement placement{};
   bool covered = false;  // by the model's cohort
+  float strangeness = 0;  // to that cohort
 
-  bool usable() const { return !embedding.empty(); }
+  bool usable() const { return !prints.empty(); }
 };
 
+// `llr` and `rarity` are NaN if the model is not calibrated.
 struct Comparison : Meaning {
-  double score = 0;  // the cosine, or with a cohort its adaptive S-norm
+  double score = 0;  // the system's or the fusion's; with a centered cohort, its adaptive S-norm
 };
 
-// All that turns evidence into calibrated comparisons. It holds no network, so stored evidence needs no weights.
+// All that turns evidence into calibrated comparisons. Stored evidence needs no network's weights.
 struct Model {
-  std::string name;  // the method's, or the file's path
-  const Method* method = nullptr;
+  std::string name;  // a shipped model's, or the file's path
+  std::vector<System> systems{};
+  std::vector<float> fusion{};  // weights of `fusion_row`; without them, the systems' scores are averaged
+  bool denoise = false;
   VoiceCue child_cue{};
   VoiceCue learner_cue{};
-  Calibration plain{};       // for cosines
-  Calibration normalized{};  // for scores normalized by a cohort
+  std::optional<Calibration> plain{};  // of the score
+
+  // A bare network can have each voice centered on a cohort. `normalized` is the calibration of what that gives.
+  Calibration normalized{};
   std::optional<Cohort> cohort{};
-  // Whether `normalized` was fitted with this very cohort, on enough speakers to stand for a false-accept rate.
+  // Whether the calibration was fitted with this very cohort, on enough speakers to stand for a false-accept rate.
   bool vouched = false;
   std::vector<std::string> training_speakers{};
 
-  // Evidence that is not usable is passed over.
-  Voiceprint enroll(std::span<const Evidence* const> recordings) const;
-  Voiceprint enroll(const Evidence& recording) const;
+  Embedders embedders() const;
 
-  // The two steps of `enroll`.
-  Voiceprint combine(std::span<const Evidence* const> recordings) const;
-  void place(Voiceprint& voiceprint) const;
+  // Evidence may be used only where this is the same.
+  std::string fingerprint() const;
+
+  // A pretrained network's cosine, with no back end, norm or fusion.
+  bool is_bare_network() const;
+
+  // In batches that do not depend on the threads.
+  std::vector<Voiceprint> enroll(std::span<const Recordings> people, Use use, int threads) const;
+  Voiceprint enroll(const Recordings& recordings, Use use = Use::both) const;
+
+  // The conditions and traits alone.
+  Voiceprint describe(const Recordings& recordings) const;
 
   // A user's cohort holds the very people who are then tested. They are found as any match is.
   Cohort::IsSelf self_test(const Traits& voice) const;
 
-  // Both are usable. The order does not matter.
-  Comparison compare(const Voiceprint& a, const Voiceprint& b) const;
+  // A row for each trial and a column for each system. It is zero where a side is not usable.
+  Matrix system_scores(std::span<const Voiceprint> enrolled, std::span<const Voiceprint> tests, std::span<const Trial> trials, int threads = 1) const;
+
+  // In these, both sides are usable, and `scores` is their trial's row.
+  Comparison compare(const Voiceprint& enrolled, const Voiceprint& test, std::span<const float> scores) const;
+  Comparison compare(const Voiceprint& enrolled, const Voiceprint& test) const;
+  double score(const Voiceprint& enrolled, const Voiceprint& test, std::span<const float> scores) const;
 
   // What `normalized`, or without a cohort `plain`, is a calibration of.
-  double calibration_input(const Voiceprint& a, const Voiceprint& b) const;
+  double calibration_input(const Voiceprint& enrolled, const Voiceprint& test, std::span<const float> scores) const;
+
+  double fuse(std::span<const float> scores, const Traits& a, const Traits& b) const;
 };
+
+// Each system's score, also times how far the trial is by telephone and in noise, so that its weight can follow those.
+constexpr size_t fusion_size(size_t systems) { return 3 * systems + 2; }
+void fusion_row(std::span<const float> scores, const Traits& a, const Traits& b, std::span<float> row);
 
 }  // namespace earmark

@@ -3,16 +3,19 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <utility>
 
 #include "base/bytes.h"
 #include "base/container.h"
 #include "base/error.h"
 #include "features/survey.h"
+#include "recognizers/shipped.h"
 
 namespace earmark {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Calibration, slope, offset, common, rare, weakest_rejection)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(VoiceCue, weights, bias)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(UsualCloseness, weights, deviation)
 
 namespace {
 
@@ -38,72 +41,102 @@ Matrix directions_from_bytes(std::string_view bytes, size_t dimensions) {
   return rows;
 }
 
-bool is_whole(const Model& model) {
-  if (model.child_cue.weights.size() != kVoiceShapeSize || model.learner_cue.weights.size() != kVoiceShapeSize)
-    return false;
-  if (!model.cohort) return true;
-  const size_t members = model.cohort->traits.size();
-  const std::vector<uint32_t>& owners = model.cohort->owners;
-  if (!owners.empty() && (owners.size() != members || std::ranges::max(owners) >= members)) return false;
-  return members > 0 && model.cohort->members.rows() == members && model.cohort->centered_members.rows() == members;
+Cohort cohort_of(Container& file, size_t dimensions) {
+  Cohort cohort{.members = directions_from_bytes(file.blobs["cohort"], dimensions),
+                .centered_members = directions_from_bytes(file.blobs["centered_cohort"], dimensions),
+                .traits = values_of<Traits>(file.blobs["cohort_traits"]),
+                .owners = values_of<uint32_t>(file.blobs["cohort_owners"]),
+                .least_closeness = file.header.at("least_closeness"),
+                .usual_closeness = file.header.at("usual_closeness")};
+  const size_t members = cohort.traits.size();
+  require_whole(members > 0 && cohort.members.rows() == members && cohort.centered_members.rows() == members);
+  require_whole(cohort.owners.empty() || (cohort.owners.size() == members && std::ranges::max(cohort.owners) < members));
+  return cohort;
+}
+
+std::string prefix_of(size_t system) { return fmt::format("{}/", system); }
+
+std::vector<System> systems_of(Container& file, int threads) {
+  std::vector<System> systems;
+  for (const nlohmann::json& header : file.header.at("systems")) {
+    Archive archive;
+    archive.header = header;
+    const std::string prefix = prefix_of(systems.size());
+    for (auto& [name, blob] : file.blobs) {
+      if (name.starts_with(prefix)) archive.blobs[name.substr(prefix.size())] = std::move(blob);
+    }
+    systems.emplace_back(std::move(archive), threads);
+  }
+  return systems;
+}
+
+Model model_of(Container file, const std::string& name, int threads) {
+  const nlohmann::json& header = file.header;
+  Model model{.name = name,
+              .systems = systems_of(file, threads),
+              .fusion = header.at("fusion"),
+              .denoise = header.at("denoise"),
+              .child_cue = header.at("child_cue"),
+              .learner_cue = header.at("learner_cue"),
+              .plain = header.contains("plain") ? std::optional(header["plain"].get<Calibration>()) : std::nullopt,
+              .normalized = header.value("normalized", Calibration()),
+              .vouched = header.at("vouched"),
+              .training_speakers = header.at("training_speakers")};
+  const size_t systems = model.systems.size();
+  require_whole(systems > 0 && systems <= Recipe::kMostSystems && (model.fusion.empty() || model.fusion.size() == fusion_size(systems) + 1));
+  require_whole(model.child_cue.weights.size() == kVoiceShapeSize && model.learner_cue.weights.size() == kVoiceShapeSize);
+  if (file.blobs.contains("cohort")) {
+    require_whole(model.is_bare_network() && model.plain);
+    model.cohort = cohort_of(file, model.systems.front().recognizer().dimensions());
+  }
+  return model;
 }
 
 }  // namespace
 
 std::string model_to_bytes(const Model& model) {
-  Container file{{{"method", model.method->name},
-                  {"fingerprint", model.method->fingerprint()},
+  Container file{{{"fusion", model.fusion},
+                  {"denoise", model.denoise},
                   {"child_cue", model.child_cue},
                   {"learner_cue", model.learner_cue},
-                  {"plain", model.plain},
-                  {"normalized", model.normalized},
                   {"vouched", model.vouched},
                   {"training_speakers", model.training_speakers}},
                  {}};
+  if (model.plain) file.header["plain"] = *model.plain;
+  if (model.is_bare_network()) file.header["normalized"] = model.normalized;
+  for (size_t s = 0; s < model.systems.size(); ++s) {
+    const Archive& archive = model.systems[s].archive();
+    file.header["systems"].push_back(archive.header);
+    for (const auto& [name, blob] : archive.blobs) file.blobs[prefix_of(s) + name] = blob;
+  }
   if (model.cohort) {
     file.header["least_closeness"] = model.cohort->least_closeness;
-    file.blobs = {{"cohort", directions_to_bytes(model.cohort->members)},
-                  {"centered_cohort", directions_to_bytes(model.cohort->centered_members)},
-                  {"cohort_traits", std::string(bytes_of(model.cohort->traits))}};
+    file.header["usual_closeness"] = model.cohort->usual_closeness;
+    file.blobs["cohort"] = directions_to_bytes(model.cohort->members);
+    file.blobs["centered_cohort"] = directions_to_bytes(model.cohort->centered_members);
+    file.blobs["cohort_traits"] = bytes_of(model.cohort->traits);
     if (!model.cohort->owners.empty()) file.blobs["cohort_owners"] = bytes_of(model.cohort->owners);
   }
   return file.to_bytes(kKind, kVersion);
 }
 
-Model model_from_bytes(std::string_view bytes, const std::string& name) try {
+Model model_from_bytes(std::string_view bytes, const std::string& name, int threads) {
   Container file = Container::from_bytes(bytes, kKind, kVersion, name);
-  const nlohmann::json& header = file.header;
-  Model model{.name = name,
-              .method = find_method(header.at("method").get<std::string>()),
-              .child_cue = header.at("child_cue"),
-              .learner_cue = header.at("learner_cue"),
-              .plain = header.at("plain"),
-              .normalized = header.at("normalized"),
-              .vouched = header.at("vouched"),
-              .training_speakers = header.at("training_speakers")};
-  if (model.method == nullptr || model.method->fingerprint() != header.at("fingerprint").get<std::string>()) {
-    throw ModelError("{}: it was calibrated for {}, which this Earmark does not have; calibrate again", name,
-                     header.at("fingerprint").get<std::string>());
+  try {
+    return model_of(std::move(file), name, threads);
+  } catch (const nlohmann::json::exception& error) {
+    throw ModelError("{}: the model's header is damaged: {}", name, error.what());
+  } catch (const Error& error) {
+    throw ModelError("{}: {}", name, error.what());
   }
-  if (file.blobs.contains("cohort")) {
-    model.cohort = {.members = directions_from_bytes(file.blobs["cohort"], model.method->dimensions),
-                    .centered_members = directions_from_bytes(file.blobs["centered_cohort"], model.method->dimensions),
-                    .traits = values_of<Traits>(file.blobs["cohort_traits"]),
-                    .owners = values_of<uint32_t>(file.blobs["cohort_owners"]),
-                    .least_closeness = header.at("least_closeness")};
-  }
-  if (!is_whole(model)) throw ModelError("{}: the model's parts do not fit together; calibrate again", name);
-  return model;
-} catch (const nlohmann::json::exception& error) {
-  throw ModelError("{}: the model's header is damaged: {}", name, error.what());
 }
 
-Model load_model(const std::string& name) {
-  if (const Method* method = find_method(name)) return model_from_bytes(method->shipped_model(), name);
+Model load_model(const std::string& name, int threads) {
+  if (const ShippedModel* shipped = find_shipped(name)) return model_from_bytes(shipped->bytes(), name, threads);
   if (!std::filesystem::exists(name)) {
-    throw ModelError("'{}' is neither a model's name nor a file; `earmark models` lists the names", name);
+    throw ModelError("'{}' is neither a model's name nor a file; `earmark models` lists the names, and `earmark train` makes files", name);
   }
-  return model_from_bytes(MappedFile(name).bytes(), name);
+  return model_from_bytes(MappedFile(name).bytes(), name, threads);
 }
 
 }  // namespace earmark

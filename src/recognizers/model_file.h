@@ -6,10 +6,10 @@
 
 namespace earmark {
 
-// A method's name gives the model that ships with it; anything else is the path of a model file.
-Model load_model(const std::string& name);
+// The name of a model that ships, or else the path of a model file.
+Model load_model(const std::string& name, int threads = 1);
 
 std::string model_to_bytes(const Model& model);
-Model model_from_bytes(std::string_view bytes, const std::string& name);
+Model model_from_bytes(std::string_view bytes, const std::string& name, int threads = 1);
 
 }  // namespace earmark

@@ -60,6 +60,9 @@ class Plot {
   void mark(Point at, std::string_view color, std::string_view hover, Mark mark = Mark::dot, double radius = 3);
   void box(Point from, Point to, std::string_view color, std::string_view hover, double opacity = 1);
 
+  // Over all that the axes span.
+  void picture(std::string_view address);
+
   // Beside a point, unless it would cover another label.
   void label(Point at, std::string_view text);
 

@@ -1,11 +1,13 @@
 #include "scoring/cohort.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <numeric>
 #include <utility>
 
 #include "base/parallel.h"
+#include "math/regression.h"
 #include "math/statistics.h"
 
 namespace earmark {
@@ -49,6 +51,22 @@ Neighborhood center_on_neighbors(const Cohort& cohort, std::span<const float> em
   return found;
 }
 
+auto closeness_terms(const Traits& voice) {
+  return std::array{1.0F, voice.brief, voice.narrow, voice.thin, voice.thinner, voice.thinnest, voice.noisy, voice.noisier};
+}
+
+UsualCloseness fit_closeness(std::span<const Traits> traits, std::span<const float> closeness) {
+  Matrix terms;
+  for (const Traits& member : traits) terms.append(closeness_terms(member));
+  const auto squared_error = [&](size_t i, double at) { return Loss{std::pow(at - closeness[i], 2) / 2, at - closeness[i], 1}; };
+  UsualCloseness usual;
+  std::ranges::copy(fit_linear(terms, squared_error, usual.weights, 0.01), usual.weights.begin());
+  std::vector<float> errors(traits.size());
+  for (size_t m = 0; m < errors.size(); ++m) errors[m] = static_cast<float>(dot(terms.row(m), usual.weights) - closeness[m]);
+  usual.deviation = static_cast<float>(moments(errors).deviation);
+  return usual;
+}
+
 }  // namespace
 
 Placement Cohort::place(std::span<const float> embedding, const IsSelf& is_self) const {
@@ -75,6 +93,11 @@ bool Cohort::covers(const Placement& placement, const Traits& voice) const {
           100 * std::ranges::count_if(traits, is_child) >= kFewestChildrenPercent * std::ssize(traits));
 }
 
+float Cohort::strangeness(const Placement& placement, const Traits& voice) const {
+  if (usual_closeness.deviation == 0) return 0;
+  return static_cast<float>(dot(closeness_terms(voice), usual_closeness.weights) - placement.closeness) / usual_closeness.deviation;
+}
+
 void Cohort::center(const std::function<IsSelf(size_t member)>& is_self_of, int threads) {
   centered_members = Matrix(members.rows(), members.columns());
   std::vector<float> closeness(members.rows());
@@ -84,6 +107,7 @@ void Cohort::center(const std::function<IsSelf(size_t member)>& is_self_of, int 
     closeness[m] = placement.closeness;
   });
   least_closeness = quantile(closeness, 0.005);
+  usual_closeness = fit_closeness(traits, closeness);
 }
 
 Cohort Cohort::without(const std::function<bool(size_t member)>& is_left_out) const {

@@ -5,8 +5,7 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cmath>
-#include <limits>
+
 #include <system_error>
 
 #include "base/bytes.h"
@@ -62,24 +61,6 @@ void create_private_file(const Path& path) {
 }
 
 }  // namespace
-
-PackedSpeech PackedSpeech::from(SoundView speech) {
-  float peak = 1e-20F;
-  for (const float sample : speech) peak = std::max(peak, std::abs(sample));
-  // A power of two keeps 16-bit audio exact.
-  const double step = std::exp2(std::ceil(std::log2(static_cast<double>(peak) / std::numeric_limits<int16_t>::max())));
-  std::vector<int16_t> codes(speech.size());
-  std::ranges::transform(speech, codes.begin(),
-                         [&](float sample) { return static_cast<int16_t>(std::lrint(sample / step)); });
-  return {step, std::string(bytes_of(codes))};
-}
-
-Sound PackedSpeech::unpack() const {
-  const std::vector<int16_t> codes = values_of<int16_t>(samples);
-  Sound speech(codes.size());
-  std::ranges::transform(codes, speech.begin(), [&](int16_t code) { return static_cast<float>(code * step); });
-  return speech;
-}
 
 // The journal stays in its default mode: a write-ahead log would keep what was deleted.
 Store::Store(const Path& path) : database_(path) {

@@ -5,19 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "audio/sound.h"
+#include "audio/packed_speech.h"
 #include "store/database.h"
 
 namespace earmark {
-
-// Speech as 16-bit samples at its own scale, so that a quiet recording loses nothing.
-struct PackedSpeech {
-  double step = 0;
-  std::string samples;
-
-  static PackedSpeech from(SoundView speech);
-  Sound unpack() const;
-};
 
 struct Recording {
   int64_t id = 0;

@@ -4,7 +4,7 @@
 #include "audio/channels.h"
 #include "audio/decoder.h"
 #include "features/survey.h"
-#include "recognizers/speech_gate.h"
+#include "hearing/speech_gate.h"
 #include "store/store.h"
 #include "support.h"
 

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "api/options.h"
+#include "api/settings.h"
+
+namespace earmark::api {
+
+struct FeaturesRequest {
+  Sources sources;
+  Path out;           // .npy for one recording, .ark for any number, .svg for a drawing
+  Options options{};  // of the front end; its kind may also be "pitch"
+  std::string draw{};  // filters, spectrogram, cepstra or codebook
+  size_t words = 16;  // of a drawn codebook
+};
+
+struct Featured {
+  Path out;
+  size_t recordings = 0;
+  size_t frames = 0;
+  size_t dimensions = 0;
+  std::string drawn{};
+  std::vector<Failure> failures{};
+};
+
+// Of all the audio, at its own level, with no speech detection but what the options ask for.
+Featured features(const FeaturesRequest& request, const Settings& settings);
+
+}  // namespace earmark::api

@@ -1,0 +1,100 @@
+#include "training/recipes.h"
+
+#include <algorithm>
+#include <vector>
+
+namespace earmark {
+namespace {
+
+using enum Augmentation;
+
+// The defaults measured best on held-out folds of the background speakers.
+
+const FrontEndPlan kCepstra{.bands = 40, .high_hz = 7600, .warp_hz = 2000, .cepstra = 24, .zeroth = Zeroth::none, .deltas = 1, .pitch = true};
+
+Recipe classical() {
+  const FrontEndPlan coarse{.kind = FeatureKind::lfcc, .bands = 40, .high_hz = 7600, .cepstra = 15, .zeroth = Zeroth::cepstrum, .deltas = 1, .pitch = true, .normalize = Normalization::mean};
+  const FrontEndPlan fine{.bands = 80, .high_hz = 7600, .warp_hz = 2000, .cepstra = 39, .zeroth = Zeroth::cepstrum, .deltas = 1, .pitch = true};
+  const SystemRecipe wide{.method = "residual", .front_end = coarse, .second_stream = fine, .temperature = 2.5, .relevance = 1.5,
+      .backend = {.scaling = Scaling::reliability, .nap = 300, .nap_softness = 0.0005}, .norm = Norm::adaptive};
+  return {{wide}};
+}
+
+SystemRecipe spectrum() { return {.method = "spectrum", .front_end = {.frame_ms = 64, .hop_ms = 32, .bands = 128, .low_hz = 50, .high_hz = 7600}, .relative = true}; }
+
+SystemRecipe vq() {
+  return {.method = "vq", .front_end = {.bands = 40, .high_hz = 7600, .warp_hz = 2000, .cepstra = 24, .zeroth = Zeroth::none, .energy_vad = true}, .words = 32, .relative = true};
+}
+
+SystemRecipe gmm() { return {.method = "gmm", .front_end = kCepstra, .relevance = 8, .norm = Norm::adaptive, .cohort = 400, .cohort_top = 100}; }
+
+SystemRecipe jfa() {
+  return {.method = "jfa", .front_end = kCepstra, .relevance = 8, .factors = 100, .channel_factors = 50, .augment = {noise, telephone}, .norm = Norm::adaptive, .cohort = 600};
+}
+
+SystemRecipe ivector() {
+  return {.method = "ivector", .front_end = kCepstra, .factors = 200, .backend = {.scaling = Scaling::center, .compare = Comparer::plda}, .norm = Norm::adaptive};
+}
+
+SystemRecipe with_svm(const char* method, const FrontEndPlan& front_end, size_t mixtures, double relevance, Scaling scaling) {
+  return {.method = method, .front_end = front_end, .mixtures = mixtures, .relevance = relevance,
+          .backend = {.scaling = scaling, .nap = 40, .compare = Comparer::svm}};
+}
+
+Recipe back_end(const BackendPlan& plan) { return {{{.method = "embedding", .backend = plan}}}; }
+
+// The presets follow the papers. docs/training.md lists what was chosen where those are silent.
+
+Recipe team_d_a() { return {{{.method = "spectrum", .front_end = {.frame_ms = 128, .hop_ms = 64, .bands = 50, .low_hz = 0, .high_hz = 2205}}}}; }
+
+Recipe team_d_b() {
+  const FrontEndPlan front_end{.rate = 12500, .frame_ms = 20.48, .hop_ms = 8, .window = Window::hamming, .preemphasis = 0, .bands = 20,
+                               .low_hz = 0, .log_offset = 0.1, .cepstra = 19, .zeroth = Zeroth::none, .lifter = false};
+  return {{{.method = "vq", .front_end = front_end, .words = 16}}};
+}
+
+Recipe stoll(bool eigenchannels) {
+  const FrontEndPlan front_end{.bands = 24, .deltas = 2, .energy_vad = true, .normalize = Normalization::mean};
+  return {{{.method = eigenchannels ? "jfa" : "gmm", .front_end = front_end, .mixtures = 1024, .channel_factors = eigenchannels ? 50U : 0U, .norm = Norm::t, .cohort = 327}},
+          {"sex", "handset"}};
+}
+
+Recipe kelly(FeatureKind kind) {
+  const FrontEndPlan front_end{.kind = kind, .frame_ms = 20, .window = Window::hamming, .bands = 24, .zeroth = Zeroth::none, .rasta = true,
+                               .energy_vad = true, .normalize = Normalization::variance};
+  return {{{.method = "gmm", .front_end = front_end, .mixtures = 1024}}, {"sex", "age"}};
+}
+
+}  // namespace
+
+std::span<const NamedRecipe> named_recipes() {
+  static const std::vector<NamedRecipe> table = {
+      {"classical", "The most accurate; start here", classical()},
+      {"ivector", "i-vectors with PLDA", {{ivector()}}},
+      {"jfa", "Joint factor analysis", {{jfa()}}},
+      {"gmm", "GMM-UBM", {{gmm()}}},
+      {"gmm-svm", "Supervectors with NAP and an SVM", {{with_svm("supervector", kCepstra, 256, 4, Scaling::center)}}},
+      {"glds", "Polynomial expansions with NAP and an SVM", {{with_svm("glds", {.bands = 40, .high_hz = 7600, .warp_hz = 2000, .cepstra = 24, .zeroth = Zeroth::none, .pitch = true}, 1, 16, Scaling::standard)}}},
+      {"mllr", "MLLR transforms with NAP and an SVM", {{with_svm("mllr", kCepstra, 256, 16, Scaling::standard)}}},
+      {"spectrum", "The long-term spectrum", {{spectrum()}}},
+      {"vq", "A codebook for each speaker", {{vq()}}},
+      {"spectrum+vq", "The fusion of those two", {{spectrum(), vq()}}},
+      {"plda", "PLDA on the embeddings of --model or --embeddings", back_end({.scaling = Scaling::center, .compare = Comparer::plda, .ridge = 1})},
+      {"lda", "LDA and the cosine, on the same", back_end({.scaling = Scaling::center, .lda = 150, .ridge = 1})},
+      {"wccn", "WCCN and the cosine, on the same", back_end({.scaling = Scaling::center, .wccn = true, .ridge = 1})},
+      {"team-d-a", "Team D's System A", team_d_a()},
+      {"team-d-b", "Team D's System B", team_d_b()},
+      {"stoll", "Stoll's GMM-UBM with T-norm", stoll(false)},
+      {"stoll-eigenchannel", "The same with eigenchannels", stoll(true)},
+      {"kelly", "Kelly and Harte's GMM-UBM", kelly(FeatureKind::mfcc)},
+      {"kelly-plp", "The same on PLP", kelly(FeatureKind::plp)},
+  };
+  return table;
+}
+
+const Recipe* find_recipe(std::string_view name) {
+  const auto found = std::ranges::find(named_recipes(), name, &NamedRecipe::name);
+  return found == named_recipes().end() ? nullptr : &found->recipe;
+}
+
+}  // namespace earmark
