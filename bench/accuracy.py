@@ -40,7 +40,13 @@ def telephone(order: int) -> Callable[[Sound, Path], None]:
     )
 
 
-FAULTS = {"cut": first_two_seconds, "noise": white_noise, "steep": telephone(14), "gentle": telephone(2)}
+FAULTS = {
+    "wav": lambda sound, path: soundfile.write(path, sound, RATE),
+    "cut": first_two_seconds,
+    "noise": white_noise,
+    "steep": telephone(14),
+    "gentle": telephone(2),
+}
 
 
 @dataclass(frozen=True)
@@ -88,6 +94,16 @@ def matched_at_best(scores: Path) -> float:
     return float((columns[same] > np.quantile(columns[~same], 1 - STATED, axis=0)).mean(axis=0).max())
 
 
+def cross_session_pairs(enrolled: list[Row], tests: list[Row]) -> list[Row]:
+    """Both list the same recordings, in two forms."""
+    return [
+        {"enroll": a["path"], "test": b["path"]}
+        for i, a in enumerate(enrolled)
+        for b in tests[i + 1 :]
+        if a["session"] != b["session"]
+    ]
+
+
 class Evaluation:
     def __init__(self, folder: Path, split: str = "eval") -> None:
         self.folder = folder
@@ -112,13 +128,10 @@ class Evaluation:
             enrolled = tests = [row for row in tests if int(row["age"]) < condition.below_age]
         options: list[object] = ["--same-session"] if condition.corpus == "speechocean762" else []
         if enrolled is not tests:
-            pairs = [
-                {"enroll": a["path"], "test": b["path"]}
-                for i, a in enumerate(enrolled)
-                for b in tests[i + 1 :]
-                if a["session"] != b["session"]
+            options += [
+                "--trials",
+                write_table(self.folder / "trials.tsv", cross_session_pairs(enrolled, tests), ("enroll", "test")),
             ]
-            options += ["--trials", write_table(self.folder / "trials.tsv", pairs, ("enroll", "test"))]
         manifest = write_table(self.folder / "manifest.tsv", tests if enrolled is tests else enrolled + tests)
         scores = self.folder / "scores.tsv"
         trials = earmark("score", "--model", model, "--manifest", manifest, "--out", scores, *options)["trials"]

@@ -71,11 +71,16 @@ void CommandLine::add_shared(CLI::App& command, std::initializer_list<Shared> sh
   if (wanted(Shared::whole))
     command.add_flag("--whole", settings_.whole, "Use all the audio, with no speech detection");
   if (wanted(Shared::denoise)) {
-    command.add_flag_function("--denoise,!--no-denoise", [this](int64_t count) { settings_.denoise = count > 0; }, "Lower steady noise first; else as the model has it");
+    command.add_flag_function(
+        "--denoise,!--no-denoise", [this](int64_t count) { settings_.denoise = count > 0; },
+        "Lower steady noise first; else as the model has it");
   }
   if (wanted(Shared::embeddings)) {
-    command.add_option("--embeddings", settings_.embeddings, "In place of the audio: a .npy with a row for each recording, or a Kaldi .ark")
-        ->type_name("FILE")->check(filled);
+    command
+        .add_option("--embeddings", settings_.embeddings,
+                    "In place of the audio: a .npy with a row for each recording, or a Kaldi .ark")
+        ->type_name("FILE")
+        ->check(filled);
   }
 }
 

@@ -37,9 +37,10 @@ void add_recognition(CommandLine& line, Arguments& given) {
   compare.add_option("A", given.file, "Audio or video; - is standard input")->required();
   compare.add_option("B", given.other_file, "The other recording")->required();
 
-  CLI::App& enroll = line.add(line.root(), "enroll", "Add recordings of a person to the store",
-                              "enroll Ann monday.wav friday.m4a", {model, store, threads, channel, where, whole, denoise, embeddings},
-                              [&](const Settings& settings) { return api::enroll(given.enroll, settings); });
+  CLI::App& enroll =
+      line.add(line.root(), "enroll", "Add recordings of a person to the store", "enroll Ann monday.wav friday.m4a",
+               {model, store, threads, channel, where, whole, denoise, embeddings},
+               [&](const Settings& settings) { return api::enroll(given.enroll, settings); });
   enroll.add_option("NAME", given.enroll.name, "Who speaks");
   add_sources(enroll, given.enroll.sources);
   enroll.add_option("--date", given.enroll.date, "When it was recorded: 2020, 2020-04 or 2020-04-03")->type_name("D");
@@ -53,9 +54,10 @@ void add_recognition(CommandLine& line, Arguments& given) {
   verify.add_option("NAME", given.name, "An enrolled person")->required();
   verify.add_option("FILE", given.file, "Audio or video; - is standard input")->required();
 
-  CLI::App& identify = line.add(line.root(), "identify", "Which enrolled person is this, if any?",
-                                "identify calls/*.wav", {model, store, threads, channel, where, false_accept, whole, denoise, embeddings},
-                                [&](const Settings& settings) { return api::identify(given.identify, settings); });
+  CLI::App& identify =
+      line.add(line.root(), "identify", "Which enrolled person is this, if any?", "identify calls/*.wav",
+               {model, store, threads, channel, where, false_accept, whole, denoise, embeddings},
+               [&](const Settings& settings) { return api::identify(given.identify, settings); });
   add_sources(identify, given.identify.sources);
   identify.add_option("--top", given.identify.top, "How many candidates to list")
       ->type_name("N")
@@ -123,16 +125,17 @@ void add_models(CommandLine& line, Arguments& given) {
 }
 
 void add_evaluation(CommandLine& line, Arguments& given) {
-  CLI::App& embed = line.add(line.root(), "embed", "Write each recording's embedding",
-                             "embed --manifest calls.tsv --out calls.npy", {model, threads, channel, where, whole, denoise, embeddings},
-                             [&](const Settings& settings) { return api::embed(given.embed, settings); });
+  CLI::App& embed =
+      line.add(line.root(), "embed", "Write each recording's embedding", "embed --manifest calls.tsv --out calls.npy",
+               {model, threads, channel, where, whole, denoise, embeddings},
+               [&](const Settings& settings) { return api::embed(given.embed, settings); });
   add_sources(embed, given.embed.sources);
   line.add_out(embed, given.embed.out, "NumPy's .npy, or Kaldi's .ark");
 
-  CLI::App& score =
-      line.add(line.root(), "score", "Score every pair of recordings, or a list of trials",
-               "score --manifest calls.tsv --out scores.tsv", {model, threads, channel, where, false_accept, whole, denoise, embeddings},
-               [&](const Settings& settings) { return api::score(given.score, settings); });
+  CLI::App& score = line.add(line.root(), "score", "Score every pair of recordings, or a list of trials",
+                             "score --manifest calls.tsv --out scores.tsv",
+                             {model, threads, channel, where, false_accept, whole, denoise, embeddings},
+                             [&](const Settings& settings) { return api::score(given.score, settings); });
   add_manifest(score, given.score.manifest)->required();
   score.add_option("--enroll", given.score.enroll, "A table of model and path")->type_name("E");
   score.add_option("--trials", given.score.trials, "A table of enroll and test, or a Kaldi or VoxCeleb list")

@@ -47,9 +47,11 @@ void render(const api::Identification& result) {
     candidates.reserve(identity.candidates.size());
     const bool calibrated = identity.answer.llr.has_value();
     for (const api::Candidate& candidate : identity.candidates) {
-      candidates.push_back(fmt::format("{} {:+.{}f}", candidate.speaker, calibrated ? candidate.llr : candidate.score, calibrated ? 1 : 3));
+      candidates.push_back(fmt::format("{} {:+.{}f}", candidate.speaker, calibrated ? candidate.llr : candidate.score,
+                                       calibrated ? 1 : 3));
     }
-    if (!candidates.empty()) say("  {}: {}", calibrated ? "Log likelihood ratios" : "Scores", fmt::join(candidates, ", "));
+    if (!candidates.empty())
+      say("  {}: {}", calibrated ? "Log likelihood ratios" : "Scores", fmt::join(candidates, ", "));
   }
   if (result.results.size() > result.failures.size()) {
     say("Searched {}. {}", count_of(result.enrolled, "speaker"), promise_of(result.results.front().answer));
@@ -111,26 +113,35 @@ void render(const api::Scored& result) {
 }
 
 void render(const api::Calibrated& result) {
-  say("Wrote {}: {}{} from {}{}.", result.out.string(), result.base, result.cohort > 0 ? " with a cohort of " + with_commas(result.cohort) : ",",
-      count_of(result.recordings, "recording"), result.fitted_speakers > 0 ? ", refitted to " + count_of(result.fitted_speakers, "speaker") : "");
-  if (!result.calibrated) say("  It scores and ranks, but gives no ratio and no decision until it is calibrated on labeled speakers.");
+  say("Wrote {}: {}{} from {}{}.", result.out.string(), result.base,
+      result.cohort > 0 ? " with a cohort of " + with_commas(result.cohort) : ",",
+      count_of(result.recordings, "recording"),
+      result.fitted_speakers > 0 ? ", refitted to " + count_of(result.fitted_speakers, "speaker") : "");
+  if (!result.calibrated)
+    say("  It scores and ranks, but gives no ratio and no decision until it is calibrated on labeled speakers.");
   if (result.calibrated && !result.vouched) {
-    say("  These recordings cannot vouch for a false-accept rate{}.", result.centered ? ", so a match has to pass the shipped threshold too" : "");
+    say("  These recordings cannot vouch for a false-accept rate{}.",
+        result.centered ? ", so a match has to pass the shipped threshold too" : "");
   }
   say("  Use it with: --model {}", result.out.string());
 }
 
 void render(const api::CalibratedScores& result) {
-  if (result.wrote_ratios) say("Wrote the log likelihood ratios of {} to {}.", count_of(result.trials, "trial"), result.out.string());
-  if (!result.wrote_ratios) say("Wrote {0}, from {1}. Use it with: --apply {0}", result.out.string(), count_of(result.trials, "trial"));
+  if (result.wrote_ratios)
+    say("Wrote the log likelihood ratios of {} to {}.", count_of(result.trials, "trial"), result.out.string());
+  if (!result.wrote_ratios)
+    say("Wrote {0}, from {1}. Use it with: --apply {0}", result.out.string(), count_of(result.trials, "trial"));
   for (size_t s = 0; s < result.systems.size(); ++s) say("  {:+.4g} x {}", result.weights[s], result.systems[s]);
   say("  {:+.4g}", result.weights.back());
-  if (result.cllr) say("On trials held out of the fit: EER {:.2f}%, Cllr {:.3f} (at best {:.3f}).", 100 * *result.eer, *result.cllr, *result.min_cllr);
+  if (result.cllr)
+    say("On trials held out of the fit: EER {:.2f}%, Cllr {:.3f} (at best {:.3f}).", 100 * *result.eer, *result.cllr,
+        *result.min_cllr);
   if (result.unscored > 0) say("  No system scored {} of the trials.", with_commas(result.unscored));
 }
 
 void render(const api::Trained& result) {
-  say("Wrote {}: {}, from {} of {}{}.", result.out.string(), result.method, count_of(result.recordings, "recording"), count_of(result.speakers, "speaker"),
+  say("Wrote {}: {}, from {} of {}{}.", result.out.string(), result.method, count_of(result.recordings, "recording"),
+      count_of(result.speakers, "speaker"),
       result.seconds > 0 ? fmt::format(" ({:.1f} min of speech)", result.seconds / 60) : "");
   if (result.held_out_speakers > 0) {
     say("  Calibrated on {} that were held out.{}", count_of(result.held_out_speakers, "speaker"),

@@ -13,8 +13,8 @@
 #include "hearing/network.h"
 #include "recognizers/model_file.h"
 #include "recognizers/shipped.h"
-#include "training/recipes.h"
 #include "training/network_calibration.h"
+#include "training/recipes.h"
 
 namespace earmark {
 namespace {

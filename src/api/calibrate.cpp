@@ -9,9 +9,9 @@
 #include "base/random.h"
 #include "base/text.h"
 #include "decisions/reasons.h"
+#include "hearing/imported.h"
 #include "recognizers/model_file.h"
 #include "training/network_calibration.h"
-#include "hearing/imported.h"
 #include "training/systems.h"
 
 namespace earmark::api {
@@ -29,7 +29,8 @@ void draw_at_most(size_t count, std::vector<Sample>& samples, const Settings& se
   samples.resize(count);
 }
 
-Calibrated center_on_cohort(const Model& base, std::vector<Sample> samples, const CalibrateRequest& request, const Settings& settings) {
+Calibrated center_on_cohort(const Model& base, std::vector<Sample> samples, const CalibrateRequest& request,
+                            const Settings& settings) {
   constexpr size_t kMostLabeled = 10'000;
   const bool labeled = is_labeled(samples);
   draw_at_most(labeled ? kMostLabeled : kMostCohortRecordings, samples, settings);
@@ -73,7 +74,9 @@ Model combined(const std::vector<Model>& bases, const Recipe& recipe) {
     add_training_speakers(start, base.training_speakers);
   }
   start.cohort.reset();
-  const auto same_norm = [](const System& system, const SystemRecipe& wanted) { return system.recipe().norm == wanted.norm; };
+  const auto same_norm = [](const System& system, const SystemRecipe& wanted) {
+    return system.recipe().norm == wanted.norm;
+  };
   if (bases.size() > 1 || !std::ranges::equal(start.systems, recipe.systems, same_norm)) {
     start.plain.reset();
     start.fusion.clear();
@@ -82,16 +85,20 @@ Model combined(const std::vector<Model>& bases, const Recipe& recipe) {
 }
 
 // New cohorts for the norms, and a calibration or a fusion from held-out speakers.
-Calibrated refit(const std::vector<Model>& bases, std::vector<Sample> samples, const CalibrateRequest& request, const Settings& settings) {
+Calibrated refit(const std::vector<Model>& bases, std::vector<Sample> samples, const CalibrateRequest& request,
+                 const Settings& settings) {
   Recipe recipe;
   for (const Model& base : bases) std::ranges::move(recipes_of(base), std::back_inserter(recipe.systems));
+  for (SystemRecipe& system : recipe.systems) system.clean_weight = bases.size() > 1 ? 0 : system.clean_weight;
   recipe = with_options(recipe, request.options);
   TrainingJob job{.samples = std::move(samples), .start = combined(bases, recipe), .identity = json_of(recipe).dump()};
   job.start.denoise = settings.denoise.value_or(job.start.denoise);
   job.calibrate = is_labeled(job.samples);
-  const bool normed = std::ranges::any_of(recipe.systems, [](const SystemRecipe& system) { return system.norm != Norm::none; });
+  const bool normed =
+      std::ranges::any_of(recipe.systems, [](const SystemRecipe& system) { return system.norm != Norm::none; });
   if (!job.calibrate && !(normed && bases.size() == 1)) {
-    throw InputError("{}: {} needs to know who speaks in each recording", request.manifest.string(), bases.size() > 1 ? "a fusion" : "calibrating this model");
+    throw InputError("{}: {} needs to know who speaks in each recording", request.manifest.string(),
+                     bases.size() > 1 ? "a fusion" : "calibrating this model");
   }
   if (const std::string column = line_column_of(recipe.systems); !column.empty()) {
     const std::vector<Sample> again = read_manifest(request.manifest, settings.where, {.line = column});
@@ -125,7 +132,8 @@ Corpus hear_corpus(const Ears& ears, const std::vector<Sample>& samples, const S
   hear_each(
       samples, settings,
       [&](size_t i) {
-        return copied(i) ? hear_copies(ears.embedders, samples[i], ears.listening, i) : Copies{ears.hear(samples[i]).evidence};
+        return copied(i) ? hear_copies(ears.embedders, samples[i], ears.listening, i)
+                         : Copies{ears.hear(samples[i]).evidence};
       },
       [&](size_t i, Copies copies) {
         if (copies.front().usable()) {
@@ -151,7 +159,8 @@ Calibrated calibrate(const CalibrateRequest& request, const Settings& settings) 
     bases.push_back(choose_model(chosen));
   }
   const bool centered = bases.size() == 1 && bases.front().is_bare_network() && request.options.empty();
-  return centered ? center_on_cohort(bases.front(), std::move(samples), request, chosen) : refit(bases, std::move(samples), request, chosen);
+  return centered ? center_on_cohort(bases.front(), std::move(samples), request, chosen)
+                  : refit(bases, std::move(samples), request, chosen);
 }
 
 }  // namespace earmark::api

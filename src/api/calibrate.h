@@ -22,9 +22,9 @@ struct Calibrated {
   size_t recordings = 0;
   size_t cohort = 0;
   size_t fitted_speakers = 0;  // 0 when only a cohort was built
-  bool centered = false;  // whether the cohort is the kind that a bare network is centered on
+  bool centered = false;       // whether the cohort is the kind that a bare network is centered on
   bool calibrated = true;
-  bool vouched = false;        // whether the new threshold stands alone, or a match has to pass the shipped one too
+  bool vouched = false;  // whether the new threshold stands alone, or a match has to pass the shipped one too
   std::vector<Failure> failures{};
 };
 

@@ -33,7 +33,8 @@ Joined join_files(const CalibrateScoresRequest& request, const Settings& setting
   };
   Joined joined{read(0)};
   TrialRows& rows = joined.rows;
-  if (!request.key.empty()) join_key(rows, read_trial_rows(request.key, {.is_key = true}, reading), Join::automatic, {});
+  if (!request.key.empty())
+    join_key(rows, read_trial_rows(request.key, {.is_key = true}, reading), Join::automatic, {});
   joined.systems.push_back(request.scores[0].filename().string());
   joined.scores.columns.emplace_back();
   for (size_t i = 1; i < request.scores.size(); ++i) {
@@ -58,8 +59,11 @@ std::vector<double> held_out_ratios(const Joined& joined, int threads) {
   constexpr size_t kFolds = 5;
   std::map<std::string_view, size_t> numbers;
   std::vector<size_t> of_mentions;
-  for (const Mention& mention : joined.rows.mentions) of_mentions.push_back(numbers.try_emplace(mention.speaker, numbers.size()).first->second);
-  const auto fold_of = [&](size_t trial) { return (numbers.size() > kFolds ? of_mentions[joined.rows.enrolled[trial]] : trial) % kFolds; };
+  for (const Mention& mention : joined.rows.mentions)
+    of_mentions.push_back(numbers.try_emplace(mention.speaker, numbers.size()).first->second);
+  const auto fold_of = [&](size_t trial) {
+    return (numbers.size() > kFolds ? of_mentions[joined.rows.enrolled[trial]] : trial) % kFolds;
+  };
   std::vector<double> ratios(joined.scores.trials());
   parallel_for(kFolds, threads, [&](size_t fold) {
     std::vector<bool> others(ratios.size());
@@ -76,7 +80,8 @@ void measure(const Joined& joined, std::span<const double> ratios, CalibratedSco
   std::vector<double> targets;
   std::vector<double> nontargets;
   for (size_t i = 0; i < ratios.size(); ++i) {
-    if (joined.labels[i] != Label::unknown && std::isfinite(ratios[i])) (joined.labels[i] == Label::target ? targets : nontargets).push_back(ratios[i]);
+    if (joined.labels[i] != Label::unknown && std::isfinite(ratios[i]))
+      (joined.labels[i] == Label::target ? targets : nontargets).push_back(ratios[i]);
   }
   const Detection found = measure_detection(targets, nontargets);
   result.cllr = found.cllr;
@@ -86,8 +91,10 @@ void measure(const Joined& joined, std::span<const double> ratios, CalibratedSco
 
 void write_ratios(const Joined& joined, std::span<const double> ratios, char separator, OutputFile& out) {
   const TrialRows& rows = joined.rows;
-  const bool named = std::ranges::any_of(rows.mentions, [](const Mention& mention) { return !mention.speaker.empty(); });
-  const bool dated = std::ranges::any_of(rows.mentions, [](const Mention& mention) { return !mention.session.empty(); });
+  const bool named =
+      std::ranges::any_of(rows.mentions, [](const Mention& mention) { return !mention.speaker.empty(); });
+  const bool dated =
+      std::ranges::any_of(rows.mentions, [](const Mention& mention) { return !mention.session.empty(); });
   const bool labeled = !rows.labels.codes.empty();
   std::string text;
   const auto add_row = [&](const Mention& enrolled, const Mention& test, std::string_view llr, std::string_view label) {
@@ -117,7 +124,8 @@ void write_ratios(const Joined& joined, std::span<const double> ratios, char sep
 ScoreFusion fusion_to_apply(const CalibrateScoresRequest& request, const std::vector<std::string>& systems) {
   ScoreFusion fusion = ScoreFusion::from_bytes(MappedFile(request.apply).bytes(), request.apply.string());
   // The same names in another order would be weighted wrongly, and silently.
-  if (fusion.systems.size() != systems.size() || (fusion.systems != systems && std::ranges::is_permutation(fusion.systems, systems))) {
+  if (fusion.systems.size() != systems.size() ||
+      (fusion.systems != systems && std::ranges::is_permutation(fusion.systems, systems))) {
     throw InputError("{}: it takes {}, in the order that it was fitted to: {}", request.apply.string(),
                      count_of(fusion.systems.size(), "score file"), fmt::join(fusion.systems, ", "));
   }
@@ -141,15 +149,19 @@ CalibratedScores calibrate_scores(const CalibrateScoresRequest& request, const S
 
   const std::string extension = ascii_lower(request.out.extension().string());
   const bool fitting = request.apply.empty();
-  CalibratedScores result{request.out, !fitting || extension == ".tsv" || extension == ".csv" || extension == ".txt", joined.systems};
-  ScoreFusion fusion = fitting ? ScoreFusion::fit(joined.scores, joined.labels, std::vector(joined.labels.size(), true)) : fusion_to_apply(request, joined.systems);
+  CalibratedScores result{request.out, !fitting || extension == ".tsv" || extension == ".csv" || extension == ".txt",
+                          joined.systems};
+  ScoreFusion fusion = fitting ? ScoreFusion::fit(joined.scores, joined.labels, std::vector(joined.labels.size(), true))
+                               : fusion_to_apply(request, joined.systems);
   fusion.systems = joined.systems;
-  std::vector<double> ratios = fitting ? held_out_ratios(joined, settings.thread_count()) : std::vector<double>(joined.scores.trials());
+  std::vector<double> ratios =
+      fitting ? held_out_ratios(joined, settings.thread_count()) : std::vector<double>(joined.scores.trials());
   for (size_t i = 0; !fitting && i < ratios.size(); ++i) ratios[i] = fusion.llr(joined.scores, i);
   if (fitting) measure(joined, ratios, result);
 
   result.weights = fusion.weights;
-  for (size_t s = 0; s < fusion.centers.size(); ++s) result.weights.back() -= static_cast<float>(fusion.weights[s] * fusion.centers[s]);
+  for (size_t s = 0; s < fusion.centers.size(); ++s)
+    result.weights.back() -= static_cast<float>(fusion.weights[s] * fusion.centers[s]);
   result.trials = ratios.size();
   result.unscored = static_cast<size_t>(std::ranges::count_if(ratios, [](double ratio) { return std::isnan(ratio); }));
   if (result.wrote_ratios) write_ratios(joined, ratios, extension == ".csv" ? ',' : '\t', out);

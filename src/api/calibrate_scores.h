@@ -14,7 +14,7 @@ struct CalibrateScoresRequest {
   std::vector<Path> metadata;
   std::vector<std::string> columns;  // of the scores: one for all the files, or one for each
   Path apply;                        // a calibration to use, in place of fitting one
-  Path out;                          // a table of ratios if `apply` is given or it is named as one; else the calibration
+  Path out;  // a table of ratios if `apply` is given or it is named as one; else the calibration
 };
 
 struct CalibratedScores {

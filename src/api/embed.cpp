@@ -7,7 +7,6 @@
 #include "data/vector_file.h"
 #include "decisions/reasons.h"
 
-
 namespace earmark::api {
 
 Embedded embed(const EmbedRequest& request, const Settings& settings) {
@@ -16,7 +15,8 @@ Embedded embed(const EmbedRequest& request, const Settings& settings) {
   const Model model = choose_model(settings);
   const Recognizer& recognizer = model.systems.front().recognizer();
   if (model.systems.size() > 1 || recognizer.dimensions() == 0) {
-    throw ModelError("{}: this model does not make one vector of a recording; `earmark score` compares with it", model.name);
+    throw ModelError("{}: this model does not make one vector of a recording; `earmark score` compares with it",
+                     model.name);
   }
   Ears ears = open_ears(model, settings, samples);
   ears.listening.measure = false;
@@ -34,7 +34,8 @@ Embedded embed(const EmbedRequest& request, const Settings& settings) {
     }
     const Matrix vectors = recognizer.vectors(clues);
     for (size_t n = 0, row = 0; n < waiting.size(); ++n) {
-      writer.write(samples[i + 1 - waiting.size() + n].id, waiting[n].usable() ? vectors.row(row++) : std::span<const float>());
+      writer.write(samples[i + 1 - waiting.size() + n].id,
+                   waiting[n].usable() ? vectors.row(row++) : std::span<const float>());
     }
     waiting.clear();
   };

@@ -14,7 +14,6 @@
 #include "data/date.h"
 #include "decisions/reasons.h"
 
-
 namespace earmark::api {
 namespace {
 
@@ -49,14 +48,17 @@ struct Arrival {
 
 // Team D's systems are for single words too.
 double least_seconds(const Model& model) {
-  const auto for_words = [](const System& system) { return system.recipe().method == "vq" || system.recipe().method == "spectrum"; };
+  const auto for_words = [](const System& system) {
+    return system.recipe().method == "vq" || system.recipe().method == "spectrum";
+  };
   return std::ranges::all_of(model.systems, for_words) ? Embedder::kShortestSeconds : kLeastSeconds;
 }
 
 Arrival hear_arrival(const Ears& ears, const Sample& sample, bool keep_audio, double least_alone) {
   const Voice voice = ears.hear(sample);
   const Conditions& conditions = voice.evidence.conditions;
-  if (!voice.evidence.usable() || conditions.seconds < least_alone / 2) throw InputError("{}", lack_of_speech(sample.id, conditions));
+  if (!voice.evidence.usable() || conditions.seconds < least_alone / 2)
+    throw InputError("{}", lack_of_speech(sample.id, conditions));
   PackedSpeech speech = PackedSpeech::from(voice.speech);
   const bool audible = !voice.speech.empty();
   return {{.speaker = sample.speaker,
@@ -121,7 +123,8 @@ Enrollments enroll(const EnrollRequest& request, const Settings& settings) {
   std::vector<Arrival> arrivals;
   std::vector<Arrival> brief;
   hear_each(
-      samples, settings, [&](size_t i) { return hear_arrival(ears, samples[i], request.keep_audio, least_seconds(model)); },
+      samples, settings,
+      [&](size_t i) { return hear_arrival(ears, samples[i], request.keep_audio, least_seconds(model)); },
       [&](size_t, Arrival arrival) {
         (arrival.lack.empty() ? arrivals : brief).push_back(std::move(arrival));
         if (arrivals.size() == batch) save(std::exchange(arrivals, {}), model, request.force, result);

@@ -23,7 +23,8 @@ Sound sound_of(const Sample& sample, int rate, const Settings& settings) {
   constexpr double kMostSeconds = 4 * 3600;
   Sound sound = read_voice(sample, kMostSeconds + 1, rate);
   if (static_cast<double>(sound.size()) > kMostSeconds * rate) {
-    throw InputError("{}: features takes up to 4 hours at once; list its parts in a manifest, with start and end", sample.id);
+    throw InputError("{}: features takes up to 4 hours at once; list its parts in a manifest, with start and end",
+                     sample.id);
   }
   if (!settings.denoise.value_or(false)) return sound;
   const size_t piece = samples_in(Embedder::kLongestSeconds);
@@ -36,13 +37,15 @@ Sound sound_of(const Sample& sample, int rate, const Settings& settings) {
 Matrix pitch_of(SoundView sound, const FrontEnd& front_end) {
   const FrontEndPlan& plan = front_end.plan();
   Matrix rows(0, 2);
-  for (const PitchFrame& frame : track_pitch(sound, plan.frame_samples() / 2, plan.hop_samples(), front_end.framer().frames_in(sound.size()))) {
+  for (const PitchFrame& frame :
+       track_pitch(sound, plan.frame_samples() / 2, plan.hop_samples(), front_end.framer().frames_in(sound.size()))) {
     rows.append(std::array{frame.hz, frame.voicing});
   }
   return rows;
 }
 
-std::string drawing(const FeaturesRequest& request, const std::string& what, const FrontEnd& front_end, const Settings& settings, Featured& result) {
+std::string drawing(const FeaturesRequest& request, const std::string& what, const FrontEnd& front_end,
+                    const Settings& settings, Featured& result) {
   const FrontEndPlan& plan = front_end.plan();
   if (what == "filters") return report::filters_figure(front_end.framer().plan(), plan.rate);
   const std::vector<Sample> samples = read_samples(request.sources, settings);
@@ -59,7 +62,8 @@ std::string drawing(const FeaturesRequest& request, const std::string& what, con
   const double seconds = static_cast<double>(frames.rows()) * plan.hop_ms / 1000;
   if (what == "spectrogram") return report::spectrogram_figure(frames, seconds, plan.rate);
   if (what == "cepstra") return report::features_figure(frames, seconds);
-  if (what != "codebook") throw InputError("--draw is '{}', and has to be filters, spectrogram, cepstra or codebook", what);
+  if (what != "codebook")
+    throw InputError("--draw is '{}', and has to be filters, spectrogram, cepstra or codebook", what);
   require_range("--words", request.words, 1, 1024);
   require_range("the count of features", frames.columns(), 3, 1000);
   const Codebook codebook = fit_codebook(frames, request.words);
@@ -75,9 +79,11 @@ Featured features(const FeaturesRequest& request, const Settings& settings) {
   const FrontEnd front_end(with_options(FrontEndPlan(), options));
   const FrontEndPlan& plan = front_end.plan();
   const bool drawn = !request.draw.empty() || ascii_lower(request.out.extension().string()) == ".svg";
-  if (pitch && (drawn || plan.rate != kSampleRate)) throw InputError("--kind pitch is written as an array, and needs no --rate");
+  if (pitch && (drawn || plan.rate != kSampleRate))
+    throw InputError("--kind pitch is written as an array, and needs no --rate");
   if (drawn) {
-    if (is_numpy_file(request.out) || is_archive(request.out)) throw InputError("{}: a drawing is SVG; name it .svg", request.out.string());
+    if (is_numpy_file(request.out) || is_archive(request.out))
+      throw InputError("{}: a drawing is SVG; name it .svg", request.out.string());
     protect_inputs(request.out, request.sources.files, {}, settings);
     Featured result{.out = request.out, .drawn = request.draw.empty() ? "cepstra" : ascii_lower(request.draw)};
     const std::string figure = drawing(request, std::string(result.drawn), front_end, settings, result);
@@ -92,7 +98,8 @@ Featured features(const FeaturesRequest& request, const Settings& settings) {
   // A pipe has no name to tell the format by.
   const bool archive = is_archive(request.out) || (samples.size() > 1 && !request.out.has_extension());
   if (samples.size() > 1 && !archive) {
-    throw InputError("{}: a NumPy file holds one recording's frames; for {} of them, name a Kaldi archive, .ark", request.out.string(), samples.size());
+    throw InputError("{}: a NumPy file holds one recording's frames; for {} of them, name a Kaldi archive, .ark",
+                     request.out.string(), samples.size());
   }
   OutputFile out(request.out);
   Featured result{request.out, samples.size(), 0, pitch ? 2 : plan.dimensions()};
@@ -104,7 +111,8 @@ Featured features(const FeaturesRequest& request, const Settings& settings) {
         return pitch ? pitch_of(sound, front_end) : front_end(sound);
       },
       [&](size_t i, const Matrix& frames) {
-        out.write(archive ? archive_entry(samples[i].id, frames) : numpy_header(frames.rows(), frames.columns()).append(bytes_of(frames.values())));
+        out.write(archive ? archive_entry(samples[i].id, frames)
+                          : numpy_header(frames.rows(), frames.columns()).append(bytes_of(frames.values())));
         result.frames += frames.rows();
       },
       [&](size_t, Failure failure) { result.failures.push_back(std::move(failure)); }, kResultsPerThread);

@@ -11,10 +11,10 @@ namespace earmark::api {
 
 struct FeaturesRequest {
   Sources sources;
-  Path out;           // .npy for one recording, .ark for any number, .svg for a drawing
-  Options options{};  // of the front end; its kind may also be "pitch"
+  Path out;            // .npy for one recording, .ark for any number, .svg for a drawing
+  Options options{};   // of the front end; its kind may also be "pitch"
   std::string draw{};  // filters, spectrogram, cepstra or codebook
-  size_t words = 16;  // of a drawn codebook
+  size_t words = 16;   // of a drawn codebook
 };
 
 struct Featured {

@@ -62,7 +62,8 @@ void Intake::check_person(std::span<const Recording> recordings) const {
         "another person",
         source, like, name);
   }
-  if (clearly_different(model_, voiceprint_of(model_, store_.recordings_of(name, kMostCompared), Use::as_model), voiceprint_of(model_, recordings, Use::as_test))) {
+  if (clearly_different(model_, voiceprint_of(model_, store_.recordings_of(name, kMostCompared), Use::as_model),
+                        voiceprint_of(model_, recordings, Use::as_test))) {
     throw InputError(
         "{}: this is clearly a different voice from the one enrolled as '{}'; if it is the same person, pass --force",
         source, name);

@@ -140,7 +140,7 @@ std::string to_json(const Calibrated& result) {
                   {"cohort", result.cohort},
                   {"fitted_speakers", result.fitted_speakers},
                   {"calibrated", result.calibrated},
-{"vouched", result.vouched},
+                  {"vouched", result.vouched},
                   {"failures", json_of(result.failures)}});
 }
 
@@ -157,16 +157,18 @@ std::string to_json(const CalibratedScores& result) {
 }
 
 std::string to_json(const Trained& result) {
-  return text_of({{"method", result.method},
-                  {"out", result.out.string()},
-                  {"recordings", result.recordings},
-                  {"speakers", result.speakers},
-                  {"seconds", rounded(result.seconds)},
-                  {"held_out_speakers", result.held_out_speakers},
-                  {"calibrated", result.calibrated},
-                  {"vouched", result.vouched},
-                  {"recipe", Json::parse(earmark::json_of(result.recipe).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace))},
-                  {"failures", json_of(result.failures)}});
+  return text_of(
+      {{"method", result.method},
+       {"out", result.out.string()},
+       {"recordings", result.recordings},
+       {"speakers", result.speakers},
+       {"seconds", rounded(result.seconds)},
+       {"held_out_speakers", result.held_out_speakers},
+       {"calibrated", result.calibrated},
+       {"vouched", result.vouched},
+       {"recipe",
+        Json::parse(earmark::json_of(result.recipe).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace))},
+       {"failures", json_of(result.failures)}});
 }
 
 std::string to_json(const Featured& result) {

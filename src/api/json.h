@@ -7,13 +7,13 @@
 #include "api/calibrate.h"
 #include "api/calibrate_scores.h"
 #include "api/embed.h"
-#include "api/features.h"
-#include "api/train.h"
 #include "api/enroll.h"
+#include "api/features.h"
 #include "api/models.h"
 #include "api/recognize.h"
 #include "api/score.h"
 #include "api/speakers.h"
+#include "api/train.h"
 
 // Each result as one JSON document. Scripts rely on these keys: add to them, and change none.
 namespace earmark::api {

@@ -14,10 +14,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_missing(const Network& network) { return network.weights && !fs::exists(models_folder() / network.weights->name); }
+bool is_missing(const Network& network) {
+  return network.weights && !fs::exists(models_folder() / network.weights->name);
+}
 
 // While this file is there, nothing waits on the network unless the user asks for the model.
-Path failure_marker(const Network& network) { return models_folder() / (std::string(network.name) + ".download-failed"); }
+Path failure_marker(const Network& network) {
+  return models_folder() / (std::string(network.name) + ".download-failed");
+}
 
 // Returns the cause of a failure, or nothing.
 std::string try_download(const Network& network, const Settings& settings) {
@@ -113,7 +117,8 @@ StoreModel store_model_of(const Model& model) {
 void fetch_weights(const std::string& network_name, const Settings& settings) {
   const Network* network = find_network(network_name);
   if (network == nullptr || !is_missing(*network)) return;
-  const std::string cause = settings.model.empty() ? download_unless_it_failed(*network, settings) : try_download(*network, settings);
+  const std::string cause =
+      settings.model.empty() ? download_unless_it_failed(*network, settings) : try_download(*network, settings);
   if (!cause.empty()) unavailable(*network, cause);
 }
 
@@ -142,7 +147,8 @@ void add_lines(const Model& model, const Sources& sources, const Settings& setti
   const std::string column = line_column_of(recipes_of(model));
   if (column.empty()) return;
   if (sources.manifest.empty() || !has_column(sources.manifest, column)) {
-    return settings.notice(fmt::format("there is no column '{}' to name each recording's channel, so H-norm is Z-norm here", column));
+    return settings.notice(
+        fmt::format("there is no column '{}' to name each recording's channel, so H-norm is Z-norm here", column));
   }
   const std::vector<Sample> again = read_manifest(sources.manifest, settings.where, {.line = column});
   for (size_t i = 0; i < std::min(samples.size(), again.size()); ++i) samples[i].line = again[i].line;

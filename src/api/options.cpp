@@ -20,7 +20,8 @@ json value_of(const Option& option, const std::string& text) {
   if (option.kind == word) return option.name == "norm-column" ? text : ascii_lower(text);
   if (option.kind == number) {
     const auto value = parse_number(text);
-    if (!value || !(std::abs(*value) < 1e9)) throw InputError("--{} is '{}', and has to be a number", option.name, text);
+    if (!value || !(std::abs(*value) < 1e9))
+      throw InputError("--{} is '{}', and has to be a number", option.name, text);
     return *value == std::floor(*value) ? json(static_cast<int64_t>(*value)) : json(*value);
   }
   json list = json::array();
@@ -47,6 +48,7 @@ std::span<const Option> front_end_options() {
       {"bands", "/bands", number, "How many filters"},
       {"low-hz", "/low_hz", number, "Where they start"},
       {"high-hz", "/high_hz", number, "Where they end; 0 is half the rate"},
+      {"warp-hz", "/warp_hz", number, "They are even in log(1 + f / N); 700 is the mel scale"},
       {"cepstra", "/cepstra", number, "How many, beside the zeroth"},
       {"zeroth", "/zeroth", word, "What comes first: energy, cepstrum or none"},
       {"rasta", "/rasta", flag, "Filter each feature along time"},
@@ -90,7 +92,9 @@ FrontEndPlan with_options(const FrontEndPlan& plan, const Options& options) {
     settings[json::json_pointer(std::string(option->setting))] = value_of(*option, text);
   }
   // Bands that ended near the old rate's limit end at the new one's.
-  if (settings["rate"] != plan.rate && !options.contains("high-hz") && 2 * plan.high_hz > settings["rate"].get<double>()) settings["high_hz"] = 0;
+  if (settings["rate"] != plan.rate && !options.contains("high-hz") &&
+      2 * plan.high_hz > settings["rate"].get<double>())
+    settings["high_hz"] = 0;
   return front_end_from(settings);
 }
 
@@ -109,7 +113,10 @@ Recipe with_options(const Recipe& recipe, const Options& options) {
     if (option != nullptr) of_front_end.erase(name);
   }
   for (json& system : settings["systems"]) {
-    if (system.contains("front_end")) system["front_end"] = json_of(with_options(front_end_from(system["front_end"]), of_front_end));
+    if (system.contains("front_end"))
+      system["front_end"] = json_of(with_options(front_end_from(system["front_end"]), of_front_end));
+    if (system.contains("scoring") && options.contains("top-n") && !options.contains("scoring"))
+      system["scoring"] = "exact";
     if (system["norm"] != "h" && !options.contains("norm-column")) system["norm_column"] = "";
   }
   return recipe_from(settings);

@@ -53,12 +53,14 @@ std::vector<std::span<const Recording>> by_speaker(const std::vector<Recording>&
   return people;
 }
 
-std::vector<Voiceprint> voiceprints_of(const Model& model, std::span<const std::span<const Recording>> people, Use use) {
+std::vector<Voiceprint> voiceprints_of(const Model& model, std::span<const std::span<const Recording>> people,
+                                       Use use) {
   const Embedders embedders = model.embedders();
   std::deque<Evidence> evidence;
   std::vector<Recordings> heard(people.size());
   for (size_t i = 0; i < people.size(); ++i) {
-    for (const Recording& recording : people[i]) heard[i].push_back(&evidence.emplace_back(Evidence::from_bytes(recording.evidence, embedders)));
+    for (const Recording& recording : people[i])
+      heard[i].push_back(&evidence.emplace_back(Evidence::from_bytes(recording.evidence, embedders)));
   }
   return model.enroll(heard, use, 1);
 }

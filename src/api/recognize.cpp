@@ -9,7 +9,6 @@
 #include "api/people.h"
 #include "decisions/reasons.h"
 
-
 namespace earmark::api {
 namespace {
 
@@ -28,7 +27,8 @@ struct Listened {
   Voiceprint voiceprint;
 
   Listened() = default;
-  Listened(const Model& model, const Sample& sample, const Voice& voice, Use use = Use::as_test) : heard{sample.id, voice.channel}, voiceprint(model.enroll({&voice.evidence}, use)) {
+  Listened(const Model& model, const Sample& sample, const Voice& voice, Use use = Use::as_test)
+      : heard{sample.id, voice.channel}, voiceprint(model.enroll({&voice.evidence}, use)) {
     heard.conditions = voiceprint.conditions;
   }
 
@@ -46,7 +46,8 @@ List enroll_everyone(const Model& model, const std::vector<Recording>& recording
   constexpr size_t kBatch = 64;
   parallel_runs(people.size(), kBatch, threads, [&](size_t first, size_t end) {
     for (size_t i = first; i < end; ++i) list.names[i] = people[i].front().speaker;
-    std::ranges::move(voiceprints_of(model, std::span(people).subspan(first, end - first), Use::as_model), &list.voiceprints[first]);
+    std::ranges::move(voiceprints_of(model, std::span(people).subspan(first, end - first), Use::as_model),
+                      &list.voiceprints[first]);
   });
   return list;
 }
@@ -80,8 +81,7 @@ PairAnswer verify(const std::string& name, const Path& file, const Settings& set
   const std::string& speaker = enrolled.recordings.front().speaker;
   const Voiceprint person = voiceprint_of(enrolled.model, enrolled.recordings, Use::as_model);
   const Sample sample = sample_of(file, settings);
-  const Listened test(enrolled.model, sample,
-                      open_ears(enrolled.model, settings, {&sample, 1}).hear(sample));
+  const Listened test(enrolled.model, sample, open_ears(enrolled.model, settings, {&sample, 1}).hear(sample));
   const Rule rule(settings.false_accept);
   const Verdict verdict = judge(enrolled.model, rule, person, test.voiceprint);
   return {answer_of(verdict, enrolled.model, rule, explain_verification(verdict, {speaker, person}, test.named()),
@@ -103,8 +103,9 @@ Identification identify(const IdentifyRequest& request, const Settings& settings
   const auto identity_of = [&](const Listened& test) {
     const Search found = search(model, rule, list.voiceprints, test.voiceprint, request.top);
     const Verdict verdict{found.decision, found.best.empty() ? std::nullopt : std::optional(found.best[0].comparison)};
-    Identity identity{test.heard,
-                      answer_of(verdict, model, rule, explain_search(found, list.names, list.voiceprints, test.named()), settings)};
+    Identity identity{
+        test.heard,
+        answer_of(verdict, model, rule, explain_search(found, list.names, list.voiceprints, test.named()), settings)};
     for (const auto& [index, comparison] : found.best) {
       identity.candidates.push_back({list.names[index], comparison.llr, comparison.score});
     }

@@ -10,7 +10,6 @@
 #include "base/text.h"
 #include "data/trial_plan.h"
 
-
 namespace earmark::api {
 namespace {
 
@@ -28,9 +27,8 @@ void warn_of_training_speakers(const Model& model, const std::vector<Sample>& sa
     if (std::ranges::binary_search(model.training_speakers, sample.speaker)) seen.insert(sample.speaker);
   }
   if (seen.empty()) return;
-  settings.notice(
-      fmt::format("{} has seen {} of this manifest ('{}' first), so its error rates will look too good",
-                  model.name, count_of(seen.size(), "speaker"), *seen.begin()));
+  settings.notice(fmt::format("{} has seen {} of this manifest ('{}' first), so its error rates will look too good",
+                              model.name, count_of(seen.size(), "speaker"), *seen.begin()));
 }
 
 // The samples' voiceprints, and after them those of the enrollments that have several.
@@ -41,7 +39,8 @@ struct Voices {
   std::vector<Failure> failures;
 };
 
-Voices hear_all(const std::vector<Sample>& samples, const TrialPlan& plan, const Model& model, const Ears& ears, const Settings& settings) {
+Voices hear_all(const std::vector<Sample>& samples, const TrialPlan& plan, const Model& model, const Ears& ears,
+                const Settings& settings) {
   // Evidence can be large, so it is kept only until its batch is prepared, or else for an enrollment of several.
   constexpr size_t kBatch = 512;
   const std::vector<bool> needed = plan.samples_needed();
@@ -51,7 +50,8 @@ Voices hear_all(const std::vector<Sample>& samples, const TrialPlan& plan, const
   Voices voices{{}, {}, std::vector<bool>(samples.size()), {}};
   for (const Enrollment& enrollment : plan.enrollments()) {
     const bool alone = enrollment.samples.size() == 1;
-    voices.of_enrollments.push_back(static_cast<uint32_t>(alone ? enrollment.samples.front() : samples.size() + groups.size()));
+    voices.of_enrollments.push_back(
+        static_cast<uint32_t>(alone ? enrollment.samples.front() : samples.size() + groups.size()));
     if (alone) continue;
     Recordings& group = groups.emplace_back();
     for (const size_t i : enrollment.samples) {
@@ -107,8 +107,10 @@ Scored score(const ScoreRequest& request, const Settings& settings) {
   }
   std::vector<TrialSide> enrolled;
   for (const Enrollment& enrollment : plan.enrollments()) {
-    enrolled.emplace_back(enrollment.name, shared_value(enrollment, samples, &Sample::speaker), shared_value(enrollment, samples, &Sample::session),
-                          voices.prints[voices.of_enrollments[enrolled.size()]], voices.unreadable[enrollment.samples.front()]);
+    enrolled.emplace_back(enrollment.name, shared_value(enrollment, samples, &Sample::speaker),
+                          shared_value(enrollment, samples, &Sample::session),
+                          voices.prints[voices.of_enrollments[enrolled.size()]],
+                          voices.unreadable[enrollment.samples.front()]);
   }
 
   constexpr size_t kPartsPerThread = 2;
@@ -116,7 +118,9 @@ Scored score(const ScoreRequest& request, const Settings& settings) {
   const Rule rule(settings.false_accept);
   Scored result{model.name, request.out, 0, 0, 0, voices.failures};
   Progress progress(settings.on_progress, "Scoring", plan.parts());
-  const ScoreRows::Form form = request.raw ? ScoreRows::Form::raw : model.plain ? ScoreRows::Form::full : ScoreRows::Form::uncalibrated;
+  const ScoreRows::Form form = request.raw   ? ScoreRows::Form::raw
+                               : model.plain ? ScoreRows::Form::full
+                                             : ScoreRows::Form::uncalibrated;
   out.write(ScoreRows::header(form));
   parallel_in_order(
       plan.parts(), kPartsPerThread * static_cast<size_t>(threads), threads,
@@ -131,8 +135,9 @@ Scored score(const ScoreRequest& request, const Settings& settings) {
           const TrialSide& b = tests[trials[i].test];
           const bool usable = a.voiceprint.usable() && b.voiceprint.usable();
           rows.add(a, b,
-                   request.raw && usable ? Verdict{.comparison = Comparison{{}, model.score(a.voiceprint, b.voiceprint, scores.row(i))}}
-                                         : judge(model, rule, a.voiceprint, b.voiceprint, scores.row(i)),
+                   request.raw && usable
+                       ? Verdict{.comparison = Comparison{{}, model.score(a.voiceprint, b.voiceprint, scores.row(i))}}
+                       : judge(model, rule, a.voiceprint, b.voiceprint, scores.row(i)),
                    trials[i].label);
           if (i == 0) rows.expect(trials.size());
         }

@@ -14,7 +14,7 @@ struct ScoreRequest {
   Path trials;  // without it, every pair, or every model against every other recording
   Path out;
   bool same_session = false;  // keep pairs from one session
-  bool raw = false;  // only enroll, test and score
+  bool raw = false;           // only enroll, test and score
 };
 
 struct Scored {

@@ -10,7 +10,8 @@
 
 namespace earmark::api {
 
-TrialSide::TrialSide(std::string_view name, std::string_view speaker, std::string_view session, const Voiceprint& voiceprint, bool unreadable)
+TrialSide::TrialSide(std::string_view name, std::string_view speaker, std::string_view session,
+                     const Voiceprint& voiceprint, bool unreadable)
     : name(table_cell(name)),
       speaker(table_cell(speaker)),
       session(table_cell(session)),
@@ -26,8 +27,10 @@ TrialSide::TrialSide(std::string_view name, std::string_view speaker, std::strin
 std::string ScoreRows::header(Form form) {
   if (form == Form::raw) return "enroll\ttest\tscore\n";
   return fmt::format(
-      "enroll\ttest\tscore\t{}decision\tlabel\tenroll_speaker\ttest_speaker\tenroll_session\ttest_session\tenroll_seconds\t"
-      "test_seconds\tnote\n", form == Form::full ? "llr\t" : "");
+      "enroll\ttest\tscore\t{}decision\tlabel\tenroll_speaker\ttest_speaker\tenroll_session\ttest_session\tenroll_"
+      "seconds\t"
+      "test_seconds\tnote\n",
+      form == Form::full ? "llr\t" : "");
 }
 
 void ScoreRows::add(const TrialSide& enrolled, const TrialSide& test, const Verdict& verdict, Label label) {
@@ -54,8 +57,9 @@ void ScoreRows::add(const TrialSide& enrolled, const TrialSide& test, const Verd
   number(verdict.comparison ? verdict.comparison->score : kNone);
   if (form_ == Form::full) number(verdict.comparison ? verdict.comparison->llr : kNone);
   if (form_ != Form::raw) {
-    cells(to_string(verdict.decision), to_string(label), enrolled.speaker, test.speaker, enrolled.session, test.session, enrolled.seconds,
-          test.seconds, test.fault.empty() || !enrolled.voiceprint.usable() ? enrolled.fault : test.fault);
+    cells(to_string(verdict.decision), to_string(label), enrolled.speaker, test.speaker, enrolled.session, test.session,
+          enrolled.seconds, test.seconds,
+          test.fault.empty() || !enrolled.voiceprint.usable() ? enrolled.fault : test.fault);
   }
   text_[text_.size() - 1] = '\n';
 }

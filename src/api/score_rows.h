@@ -14,7 +14,8 @@ namespace earmark::api {
 
 // One side of a trial, with its cells ready to write.
 struct TrialSide {
-  TrialSide(std::string_view name, std::string_view speaker, std::string_view session, const Voiceprint& voiceprint, bool unreadable);
+  TrialSide(std::string_view name, std::string_view speaker, std::string_view session, const Voiceprint& voiceprint,
+            bool unreadable);
 
   std::string name;
   std::string speaker;

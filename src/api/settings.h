@@ -19,7 +19,7 @@ struct Settings {
   int threads = 0;    // 0 for every core
   int channel = 0;    // from 1; 0 leaves the choice to Earmark
   double false_accept = 0.001;
-  bool whole = false;  // use all the audio, with no speech detection
+  bool whole = false;           // use all the audio, with no speech detection
   std::optional<bool> denoise;  // else as the model has it
   Path embeddings;              // of the samples, in place of their audio
   std::vector<std::string> where;
@@ -30,7 +30,9 @@ struct Settings {
   void check() const;
 
   int thread_count() const;
-  Listening listening(bool model_denoises) const { return {.whole = whole, .denoise = denoise.value_or(model_denoises)}; }
+  Listening listening(bool model_denoises) const {
+    return {.whole = whole, .denoise = denoise.value_or(model_denoises)};
+  }
   Path store_path() const;
   void notice(const std::string& text) const;
 };

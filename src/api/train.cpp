@@ -27,7 +27,9 @@ Recipe recipe_named(const std::string& method) {
   constexpr size_t kLongestRecipe = 1 << 20;
   if (const Recipe* named = find_recipe(ascii_lower(method))) return *named;
   if (!fs::is_regular_file(method)) {
-    throw InputError("'{}' is neither a method nor a recipe's file; `earmark train --help` lists them, and classical is the best", method);
+    throw InputError(
+        "'{}' is neither a method nor a recipe's file; `earmark train --help` lists them, and classical is the best",
+        method);
   }
   const MappedFile file(method);
   // Nesting is bounded too, since copying and printing JSON recurse.
@@ -45,7 +47,8 @@ Recipe recipe_named(const std::string& method) {
 }
 
 // A preset's columns are used where the manifest has them.
-std::vector<std::string> columns_present(std::vector<std::string> columns, const TrainRequest& request, const Settings& settings) {
+std::vector<std::string> columns_present(std::vector<std::string> columns, const TrainRequest& request,
+                                         const Settings& settings) {
   std::erase_if(columns, [&](const std::string& column) {
     if (has_column(request.manifest, column)) return false;
     settings.notice(fmt::format("the background is not balanced by {}, as the manifest has no such column", column));
@@ -60,7 +63,8 @@ void choose_network(Recipe& recipe, bool imported, const Settings& settings) {
   for (SystemRecipe& system : recipe.systems) {
     if (system.method != "embedding" || !system.network.empty() || (imported && settings.model.empty())) continue;
     system.network = choose_model(settings).systems.front().recipe().network;
-    if (system.network.empty()) throw InputError("--model {} has no network to train a back end on; name campplus or builtin", settings.model);
+    if (system.network.empty())
+      throw InputError("--model {} has no network to train a back end on; name campplus or builtin", settings.model);
     wanted = true;
   }
   if (!wanted && !settings.model.empty()) {
@@ -71,8 +75,11 @@ void choose_network(Recipe& recipe, bool imported, const Settings& settings) {
 // The cues serve any recognizer. A shipped calibration serves its own recipe, until the speakers allow a better one.
 Model starting_model(const std::string& method, const Recipe& recipe) {
   const Model shipped = load_model(find_shipped(method) != nullptr ? method : "builtin");
-  Model start{.name = method, .denoise = recipe.denoise, .child_cue = shipped.child_cue, .learner_cue = shipped.learner_cue};
-  const auto same = [](const SystemRecipe& wanted, const System& system) { return json_of(wanted) == json_of(system.recipe()); };
+  Model start{
+      .name = method, .denoise = recipe.denoise, .child_cue = shipped.child_cue, .learner_cue = shipped.learner_cue};
+  const auto same = [](const SystemRecipe& wanted, const System& system) {
+    return json_of(wanted) == json_of(system.recipe());
+  };
   if (std::ranges::equal(recipe.systems, shipped.systems, same) && recipe.denoise == shipped.denoise) {
     start.plain = shipped.plain;
     start.fusion = shipped.fusion;
@@ -82,33 +89,43 @@ Model starting_model(const std::string& method, const Recipe& recipe) {
 
 Path scratch_folder(const FitRequest& request) {
   const bool streamed = request.out == "-" || (fs::exists(request.out) && !fs::is_regular_file(request.out));
-  if (fs::is_directory(request.out)) throw InputError("{}: this is a folder, and --out has to name a file", request.out.string());
+  if (fs::is_directory(request.out))
+    throw InputError("{}: this is a folder, and --out has to name a file", request.out.string());
   // Found now, and not after hours of work.
   if (!streamed) OutputFile{request.out};
-  const Path folder = !request.scratch.empty() ? request.scratch : streamed ? fs::temp_directory_path() : request.out.parent_path();
+  const Path folder = !request.scratch.empty() ? request.scratch
+                      : streamed               ? fs::temp_directory_path()
+                                               : request.out.parent_path();
   return folder / (streamed ? fmt::format("earmark-{}.work", getpid()) : request.out.filename().string() + ".work");
 }
 
 }  // namespace
 
-TrainedModel run_job(TrainingJob job, const FitRequest& request, const Settings& settings, std::vector<Failure>& failures) {
+TrainedModel run_job(TrainingJob job, const FitRequest& request, const Settings& settings,
+                     std::vector<Failure>& failures) {
   protect_inputs(request.out, {request.manifest}, job.samples, settings);
   job.scratch = scratch_folder(request);
   job.listening = settings.listening(job.start.denoise);
   job.same_session = request.same_session;
   job.threads = settings.thread_count();
   job.on_progress = settings.on_progress;
-  job.on_resume = [&, folder = job.scratch] { settings.notice(fmt::format("carrying on from the work in {}", folder.string())); };
+  job.on_resume = [&, folder = job.scratch] {
+    settings.notice(fmt::format("carrying on from the work in {}", folder.string()));
+  };
   const bool wanted_calibration = job.calibrate;
   TrainedModel trained = train_model(std::move(job));
   for (const TrainedModel::LeftOut& one : trained.left_out) {
-    if (one.error.empty()) settings.notice(fmt::format("left out, as {}", lack_of_speech(one.id, {.seconds = one.seconds})));
+    if (one.error.empty())
+      settings.notice(fmt::format("left out, as {}", lack_of_speech(one.id, {.seconds = one.seconds})));
     if (!one.error.empty()) failures.push_back({one.id, one.error});
   }
   if (wanted_calibration && trained.held_out_speakers == 0) {
-    settings.notice(fmt::format("there are too few speakers to calibrate on: that takes {}, of whom {} have two recordings{}. {}",
-                                kFewestCalibratingSpeakers, kFewestTargetSpeakers, request.same_session ? "" : " from different sessions (or --same-session)",
-                                trained.model.plain ? "The earlier calibration is kept" : "The model scores and ranks, but gives no ratio and no decision"));
+    settings.notice(
+        fmt::format("there are too few speakers to calibrate on: that takes {}, of whom {} have two recordings{}. {}",
+                    kFewestCalibratingSpeakers, kFewestTargetSpeakers,
+                    request.same_session ? "" : " from different sessions (or --same-session)",
+                    trained.model.plain ? "The earlier calibration is kept"
+                                        : "The model scores and ranks, but gives no ratio and no decision"));
   }
   // It may hold people's voiceprints.
   OutputFile out(request.out, OutputFile::Access::owner_only);
@@ -122,7 +139,8 @@ Trained train(const TrainRequest& request, const Settings& settings) {
   recipe.denoise = settings.denoise.value_or(recipe.denoise);
   recipe.balance = request.balance ? *request.balance : columns_present(recipe.balance, request, settings);
   std::erase(recipe.balance, "none");
-  TrainingJob job{.samples = read_samples({.manifest = request.manifest}, settings, {recipe.balance, line_column_of(recipe.systems)})};
+  TrainingJob job{.samples = read_samples({.manifest = request.manifest}, settings,
+                                          {recipe.balance, line_column_of(recipe.systems)})};
   protect_inputs(request.out, {request.method}, {}, settings);
   choose_network(recipe, is_imported(job.samples.front()), settings);
   for (const SystemRecipe& system : recipe.systems) {
@@ -139,8 +157,16 @@ Trained train(const TrainRequest& request, const Settings& settings) {
   };
   std::vector<Failure> failures;
   const TrainedModel trained = run_job(std::move(job), request, settings, failures);
-  return {request.method, request.out, recipe, trained.recordings, trained.speakers, trained.seconds, trained.held_out_speakers,
-          trained.model.plain.has_value(), trained.model.vouched, std::move(failures)};
+  return {request.method,
+          request.out,
+          recipe,
+          trained.recordings,
+          trained.speakers,
+          trained.seconds,
+          trained.held_out_speakers,
+          trained.model.plain.has_value(),
+          trained.model.vouched,
+          std::move(failures)};
 }
 
 std::string list_methods() {

@@ -45,6 +45,7 @@ Trained train(const TrainRequest& request, const Settings& settings);
 std::string list_methods();
 
 // Fills in the job from the request, runs it, reports what was left out, and writes the model.
-TrainedModel run_job(TrainingJob job, const FitRequest& request, const Settings& settings, std::vector<Failure>& failures);
+TrainedModel run_job(TrainingJob job, const FitRequest& request, const Settings& settings,
+                     std::vector<Failure>& failures);
 
 }  // namespace earmark::api

@@ -18,7 +18,8 @@ namespace earmark {
 
 class Decoder::Stream {
  public:
-  Stream(const Path& path, Span span, int rate) : demuxer_(path), rate_(rate), packet_(av_packet_alloc()), frame_(av_frame_alloc()) {
+  Stream(const Path& path, Span span, int rate)
+      : demuxer_(path), rate_(rate), packet_(av_packet_alloc()), frame_(av_frame_alloc()) {
     open_codec();
     // Lossy codecs need a run-up to settle after a jump.
     constexpr double kRunUp = 1;

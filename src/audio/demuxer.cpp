@@ -64,7 +64,8 @@ void Demuxer::open_container(const Path& path) {
   // long as decoding a sentence. One packet shows that too.
   if (wav_) container->max_probe_packets = 1;
   // The extension is all that tells raw G.722 or GSM.
-  const int status = avformat_open_input(&container, ("media" + path.extension().string()).c_str(), wav_ ? av_find_input_format("wav") : nullptr, nullptr);
+  const int status = avformat_open_input(&container, ("media" + path.extension().string()).c_str(),
+                                         wav_ ? av_find_input_format("wav") : nullptr, nullptr);
   container_.reset(container);
   rethrow_read_failure();
   if (status < 0) {

@@ -18,15 +18,17 @@ PackedSpeech PackedSpeech::from(SoundView speech) {
   // Adding and taking away this much rounds to the nearest integer, and vectorizes where lrint does not.
   constexpr float kRounder = 0x1.8p23F;
   std::vector<int16_t> codes(speech.size());
-  std::ranges::transform(speech, codes.begin(),
-                         [&](float sample) { return static_cast<int16_t>(sample * steps_per_unit + kRounder - kRounder); });
+  std::ranges::transform(speech, codes.begin(), [&](float sample) {
+    return static_cast<int16_t>(sample * steps_per_unit + kRounder - kRounder);
+  });
   return {step, std::string(bytes_of(codes))};
 }
 
 Sound PackedSpeech::unpack() const {
   const std::vector<int16_t> codes = values_of<int16_t>(samples);
   Sound speech(codes.size());
-  std::ranges::transform(codes, speech.begin(), [unit = static_cast<float>(step)](int16_t code) { return code * unit; });
+  std::ranges::transform(codes, speech.begin(),
+                         [unit = static_cast<float>(step)](int16_t code) { return code * unit; });
   return speech;
 }
 

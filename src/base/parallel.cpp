@@ -37,7 +37,8 @@ void parallel_for(size_t count, int threads, const std::function<void(size_t)>& 
 }
 
 void parallel_runs(size_t count, size_t size, int threads, const std::function<void(size_t, size_t)>& work) {
-  parallel_for((count + size - 1) / size, threads, [&](size_t run) { work(run * size, std::min(count, (run + 1) * size)); });
+  parallel_for((count + size - 1) / size, threads,
+               [&](size_t run) { work(run * size, std::min(count, (run + 1) * size)); });
 }
 
 void parallel_pipeline(size_t count, size_t window, int threads, const std::function<void(size_t)>& produce,

@@ -18,7 +18,9 @@ namespace {
 
 void read_at(const Path& path, size_t offset, void* bytes, size_t size) {
   InputFile file(path);
-  if (lseek(file.descriptor(), static_cast<off_t>(offset), SEEK_SET) < 0 || file.read(static_cast<char*>(bytes), size) < size) damaged(path);
+  if (lseek(file.descriptor(), static_cast<off_t>(offset), SEEK_SET) < 0 ||
+      file.read(static_cast<char*>(bytes), size) < size)
+    damaged(path);
 }
 
 }  // namespace

@@ -57,10 +57,12 @@ Vectors read_archive(const Path& path) {
   for (std::string_view key; !(key = take_word(bytes)).empty();) {
     std::vector<float> vector = take_vector(bytes);
     if (vector.empty()) {
-      throw InputError("{}: entry {} is not a whole vector; embeddings have to be a .npy matrix or a Kaldi .ark of vectors",
-                       path.string(), vectors.size() + 1);
+      throw InputError(
+          "{}: entry {} is not a whole vector; embeddings have to be a .npy matrix or a Kaldi .ark of vectors",
+          path.string(), vectors.size() + 1);
     }
-    if (!vectors.try_emplace(composed(key), std::move(vector)).second) throw InputError("{}: it lists '{}' twice", path.string(), key);
+    if (!vectors.try_emplace(composed(key), std::move(vector)).second)
+      throw InputError("{}: it lists '{}' twice", path.string(), key);
   }
   return vectors;
 }
@@ -76,7 +78,8 @@ void attach_embeddings(const Path& path, const std::vector<Sample>& listed, std:
       throw InputError("{}: it has {}, and there are {}; it needs one for each, in order", path.string(),
                        count_of(rows.rows(), "row"), count_of(listed.size(), "recording"));
     }
-    for (size_t i = 0; i < owners.size(); ++i) vectors[archive_key(composed(owners[i].id))].assign(rows.row(i).begin(), rows.row(i).end());
+    for (size_t i = 0; i < owners.size(); ++i)
+      vectors[archive_key(composed(owners[i].id))].assign(rows.row(i).begin(), rows.row(i).end());
   } else {
     vectors = read_archive(path);
   }
@@ -86,7 +89,9 @@ void attach_embeddings(const Path& path, const std::vector<Sample>& listed, std:
     sample.embedding = own == vectors.end() ? std::vector<float>() : own->second;
     found += own == vectors.end() ? 0 : 1;
   }
-  if (found == 0) throw InputError("{}: none of its keys is a recording's path or id, such as '{}'", path.string(), samples.front().id);
+  if (found == 0)
+    throw InputError("{}: none of its keys is a recording's path or id, such as '{}'", path.string(),
+                     samples.front().id);
 }
 
 }  // namespace earmark

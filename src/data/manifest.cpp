@@ -42,7 +42,8 @@ std::string group_of(const ChosenColumns& chosen, CellOf cell_of) {
     const std::string key = column_key(column);
     std::string cell = case_folded(cell_of(key));
     // Kelly and Harte's bands.
-    if (const auto age = key == "age" ? parse_number(cell) : std::nullopt) cell = *age <= 35 ? "young" : *age <= 55 ? "middle" : "old";
+    if (const auto age = key == "age" ? parse_number(cell) : std::nullopt)
+      cell = *age <= 35 ? "young" : *age <= 55 ? "middle" : "old";
     group.append(cell) += '\t';
   }
   return group;
@@ -141,9 +142,11 @@ void refuse_names_alike(const std::vector<Sample>& samples, const Path& path) {
 
 }  // namespace
 
-std::vector<Sample> read_manifest(const Path& path, const std::vector<std::string>& where, const ChosenColumns& chosen) {
+std::vector<Sample> read_manifest(const Path& path, const std::vector<std::string>& where,
+                                  const ChosenColumns& chosen) {
   const Filter filter = parse_filter(where);
-  std::vector<Sample> samples = fs::is_directory(path) ? read_folder(path, filter, chosen) : read_table(path, filter, chosen);
+  std::vector<Sample> samples =
+      fs::is_directory(path) ? read_folder(path, filter, chosen) : read_table(path, filter, chosen);
   if (samples.empty()) {
     throw InputError("{}: it lists no recordings{}", path.string(), where.empty() ? "" : " that meet --where");
   }
@@ -155,7 +158,8 @@ std::vector<Sample> read_manifest(const Path& path, const std::vector<std::strin
 bool has_column(const Path& manifest, const std::string& column) {
   const std::string key = column_key(column);
   // A pipe can be read only once.
-  return fs::is_regular_file(manifest) ? open_table(manifest).find(key).has_value() : key == "speaker" || key == "session";
+  return fs::is_regular_file(manifest) ? open_table(manifest).find(key).has_value()
+                                       : key == "speaker" || key == "session";
 }
 
 }  // namespace earmark

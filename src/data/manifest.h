@@ -15,7 +15,8 @@ struct ChosenColumns {
 
 // Reads a table, a folder with one subfolder per speaker, or a Kaldi data directory. Never empty.
 // Each of `where` is COLUMN=VALUE. A sample has to meet one of the values given for each column.
-std::vector<Sample> read_manifest(const Path& path, const std::vector<std::string>& where = {}, const ChosenColumns& chosen = {});
+std::vector<Sample> read_manifest(const Path& path, const std::vector<std::string>& where = {},
+                                  const ChosenColumns& chosen = {});
 
 bool has_column(const Path& manifest, const std::string& column);
 

@@ -28,8 +28,8 @@ struct Sample {
   std::string session{};
   std::string date{};  // as written
   std::string age{};
-  std::string group{};  // the cells that training balances over
-  std::string line{};   // the kind of channel, for H-norm
+  std::string group{};                            // the cells that training balances over
+  std::string line{};                             // the kind of channel, for H-norm
   std::optional<std::vector<float>> embedding{};  // made elsewhere; it stands in for the audio
 };
 

@@ -29,8 +29,7 @@ bool only_same_session_targets(const std::vector<Sample>& samples) {
 }  // namespace
 
 TrialPlan::TrialPlan(const std::vector<Sample>& samples, const Choice& choice)
-    : samples_(samples),
-      all_pairs_(choice.enroll.empty() && choice.trials.empty()) {
+    : samples_(samples), all_pairs_(choice.enroll.empty() && choice.trials.empty()) {
   if (!choice.enroll.empty()) list_.enrollments = read_enrollments(choice.enroll, samples);
   if (!choice.trials.empty()) {
     list_ = read_trials(choice.trials, samples, std::move(list_.enrollments));
@@ -41,7 +40,8 @@ TrialPlan::TrialPlan(const std::vector<Sample>& samples, const Choice& choice)
   std::unordered_map<std::string_view, size_t> sessions;
   for (size_t i = 0; i < samples.size(); ++i) {
     const bool apart = choice.same_session || samples[i].session.empty();
-    kin_.emplace_back(ids.try_emplace(samples[i].id, i).first->second, apart ? i : sessions.try_emplace(samples[i].session, i).first->second);
+    kin_.emplace_back(ids.try_emplace(samples[i].id, i).first->second,
+                      apart ? i : sessions.try_emplace(samples[i].session, i).first->second);
   }
   const std::string name = choice.manifest.string();
   if (const size_t pairs = list_.enrollments.size() * samples.size() / (all_pairs_ ? 2 : 1); pairs > kMostPairs) {
@@ -85,7 +85,9 @@ std::vector<Trial> TrialPlan::part(size_t index) const {
   const size_t end = std::min(list_.enrollments.size(), (index + 1) * models_per_part());
   for (size_t model = index * models_per_part(); model < end; ++model) {
     for (size_t test = all_pairs_ ? model + 1 : 0; test < samples_.size(); ++test) {
-      const auto overlaps = [&](size_t member) { return kin_[member].first == kin_[test].first || kin_[member].second == kin_[test].second; };
+      const auto overlaps = [&](size_t member) {
+        return kin_[member].first == kin_[test].first || kin_[member].second == kin_[test].second;
+      };
       if (std::ranges::none_of(list_.enrollments[model].samples, overlaps)) {
         trials.push_back({static_cast<uint32_t>(model), static_cast<uint32_t>(test)});
       }

@@ -22,7 +22,8 @@ bool is_archive(const Path& path) { return ascii_lower(path.extension().string()
 
 std::string archive_entry(std::string_view id, const Matrix& matrix) {
   const auto size = [](size_t count) { return "\4"s.append(bytes_of(std::array{static_cast<int32_t>(count)})); };
-  return (archive_key(id) + " \0BFM "s + size(matrix.rows()) + size(matrix.rows() == 0 ? 0 : matrix.columns())).append(bytes_of(matrix.values()));
+  return (archive_key(id) + " \0BFM "s + size(matrix.rows()) + size(matrix.rows() == 0 ? 0 : matrix.columns()))
+      .append(bytes_of(matrix.values()));
 }
 
 VectorWriter::VectorWriter(const Path& path, size_t rows, size_t dimensions)

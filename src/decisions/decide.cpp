@@ -24,10 +24,12 @@ Decision Rule::decide(const Comparison& comparison) const {
 }
 
 Verdict judge(const Model& model, const Rule& rule, const Voiceprint& enrolled, const Voiceprint& test) {
-  return judge(model, rule, enrolled, test, model.system_scores({&enrolled, 1}, {&test, 1}, std::array{Trial()}).values());
+  return judge(model, rule, enrolled, test,
+               model.system_scores({&enrolled, 1}, {&test, 1}, std::array{Trial()}).values());
 }
 
-Verdict judge(const Model& model, const Rule& rule, const Voiceprint& enrolled, const Voiceprint& test, std::span<const float> scores) {
+Verdict judge(const Model& model, const Rule& rule, const Voiceprint& enrolled, const Voiceprint& test,
+              std::span<const float> scores) {
   if (!enrolled.usable() || !test.usable()) return {};
   const Comparison comparison = model.compare(enrolled, test, scores);
   const bool enough = has_enough_speech(enrolled.conditions) && has_enough_speech(test.conditions);
@@ -46,8 +48,9 @@ Search search(const Model& model, const Rule& rule, std::span<const Voiceprint> 
     ratios += std::exp(found.best.emplace_back(Ranked{i, model.compare(list[i], voice, scores.row(i))}).comparison.llr);
   }
   const auto end = found.best.begin() + static_cast<ptrdiff_t>(std::min(list.size(), std::max<size_t>(2, top)));
-  std::ranges::partial_sort(found.best, end, {},
-                            [&](const Ranked& entry) { return std::pair(model.plain ? -entry.comparison.llr : -entry.comparison.score, entry.index); });
+  std::ranges::partial_sort(found.best, end, {}, [&](const Ranked& entry) {
+    return std::pair(model.plain ? -entry.comparison.llr : -entry.comparison.score, entry.index);
+  });
 
   const Comparison& first = found.best[0].comparison;
   if (!has_enough_speech(voice.conditions) || !has_enough_speech(list[found.best[0].index].conditions)) {

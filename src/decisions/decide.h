@@ -44,7 +44,8 @@ struct Verdict {
 Verdict judge(const Model& model, const Rule& rule, const Voiceprint& enrolled, const Voiceprint& test);
 
 // The same, from the trial's row of `system_scores`.
-Verdict judge(const Model& model, const Rule& rule, const Voiceprint& enrolled, const Voiceprint& test, std::span<const float> scores);
+Verdict judge(const Model& model, const Rule& rule, const Voiceprint& enrolled, const Voiceprint& test,
+              std::span<const float> scores);
 
 struct Ranked {
   size_t index;  // in the list

@@ -36,7 +36,8 @@ std::string what_would_help(std::initializer_list<const Voiceprint*> sides) {
   return fmt::format("A recording that is {} may settle it.", fmt::join(wishes, " and "));
 }
 
-constexpr const char* kUncalibrated = "Cannot tell: this model is not calibrated. Run `earmark calibrate` with more speakers.";
+constexpr const char* kUncalibrated =
+    "Cannot tell: this model is not calibrated. Run `earmark calibrate` with more speakers.";
 
 std::string cannot_tell(double llr, const std::string& evidence, std::initializer_list<const Voiceprint*> sides) {
   return fmt::format("Cannot tell: {}, which is too little to {}. {}", evidence,
@@ -88,10 +89,12 @@ std::string explain_verification(const Verdict& verdict, Named person, Named rec
                      evidence);
 }
 
-std::string explain_search(const Search& search, std::span<const std::string> names, std::span<const Voiceprint> list, Named recording) {
+std::string explain_search(const Search& search, std::span<const std::string> names, std::span<const Voiceprint> list,
+                           Named recording) {
   if (std::string lack = lacking({recording}); !lack.empty()) return lack;
   const std::string& nearest = names[search.best.front().index];
-  if (std::string lack = lacking({{nearest + "'s enrollment", list[search.best.front().index]}}); !lack.empty()) return lack;
+  if (std::string lack = lacking({{nearest + "'s enrollment", list[search.best.front().index]}}); !lack.empty())
+    return lack;
   const double llr = search.best.front().comparison.llr;
   if (std::isnan(llr)) return fmt::format("{} The nearest is {}.", kUncalibrated, nearest);
   if (search.decision == Decision::match) return fmt::format("This is {}: {}.", nearest, about_person(llr, nearest));

@@ -18,6 +18,7 @@ struct Named {
 
 std::string explain_comparison(const Verdict& verdict, Named a, Named b);
 std::string explain_verification(const Verdict& verdict, Named person, Named recording);
-std::string explain_search(const Search& search, std::span<const std::string> names, std::span<const Voiceprint> list, Named recording);
+std::string explain_search(const Search& search, std::span<const std::string> names, std::span<const Voiceprint> list,
+                           Named recording);
 
 }  // namespace earmark

@@ -34,7 +34,8 @@ Band triangle(double left, double center, double right, double height, size_t ff
 double BandLayout::warped(double hz) const { return std::log1p(hz / warp_hz); }
 
 double BandLayout::center_hz(size_t band) const {
-  return warp_hz * std::expm1(std::lerp(warped(low_hz), warped(high_hz), static_cast<double>(band + 1) / static_cast<double>(count + 1)));
+  return warp_hz * std::expm1(std::lerp(warped(low_hz), warped(high_hz),
+                                        static_cast<double>(band + 1) / static_cast<double>(count + 1)));
 }
 
 std::vector<Band> warped_bands(const BandLayout& layout, size_t fft_size, int rate) {

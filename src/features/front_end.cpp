@@ -59,7 +59,8 @@ Matrix cosines_of(const FrontEndPlan& plan, size_t bands) {
     const auto turns = pi * static_cast<double>(k);
     for (size_t b = 0; !is_predicted(plan) && b < bands; ++b) {
       const auto count = static_cast<double>(bands);
-      table.row(k)[b] = static_cast<float>(std::sqrt((k == 0 ? 1 : 2) / count) * std::cos(turns * (static_cast<double>(b) + 0.5) / count));
+      table.row(k)[b] = static_cast<float>(std::sqrt((k == 0 ? 1 : 2) / count) *
+                                           std::cos(turns * (static_cast<double>(b) + 0.5) / count));
     }
     for (size_t point = 0; is_predicted(plan) && point <= last; ++point) {
       const double weight = (point == 0 || point == last ? 0.5 : 1) / static_cast<double>(last);
@@ -93,7 +94,8 @@ FrontEnd::FrontEnd(const FrontEndPlan& plan)
     : plan_(plan), framer_(framer_of(plan)), cosines_(cosines_of(plan, framer_.plan().bands.size())) {
   constexpr double kLifter = 22;
   for (size_t k = 0; k <= plan.cepstra; ++k) {
-    lifter_.push_back(plan.lifter ? static_cast<float>(1 + kLifter / 2 * std::sin(pi * static_cast<double>(k) / kLifter)) : 1);
+    lifter_.push_back(
+        plan.lifter ? static_cast<float>(1 + kLifter / 2 * std::sin(pi * static_cast<double>(k) / kLifter)) : 1);
   }
 }
 
@@ -101,7 +103,8 @@ Matrix FrontEnd::pitch_columns(SoundView sound) const {
   if (!plan_.pitch) return {};
   const auto at_full_rate = [&](size_t samples) { return samples * kSampleRate / static_cast<size_t>(plan_.rate); };
   if (plan_.hop_samples() * kSampleRate % static_cast<size_t>(plan_.rate) != 0) {
-    throw InputError("pitch needs a hop that is a whole number of samples at both {} and {} Hz", plan_.rate, kSampleRate);
+    throw InputError("pitch needs a hop that is a whole number of samples at both {} and {} Hz", plan_.rate,
+                     kSampleRate);
   }
   const Sound raised = plan_.rate == kSampleRate ? Sound() : resample(sound, plan_.rate, kSampleRate);
   const std::vector<PitchFrame> track =
@@ -116,7 +119,8 @@ Matrix FrontEnd::pitch_columns(SoundView sound) const {
     if (t < track.size() && track[t].hz == 0) continue;
     const float now = t < track.size() ? std::log(track[t].hz) : last;
     for (size_t u = gap; u < std::min(t + 1, track.size()); ++u) {
-      columns.row(u)[0] = gap == 0 ? now : std::lerp(last, now, static_cast<float>(u + 1 - gap) / static_cast<float>(t + 1 - gap));
+      columns.row(u)[0] =
+          gap == 0 ? now : std::lerp(last, now, static_cast<float>(u + 1 - gap) / static_cast<float>(t + 1 - gap));
     }
     last = now;
     gap = t + 1;
@@ -144,7 +148,8 @@ Matrix FrontEnd::statics(const Matrix& spectra) const {
     all = predicted_cepstra(spectra);
   } else if (plan_.kind != FeatureKind::fbank) {
     all = Matrix(spectra.rows(), cosines_.rows());
-    multiply(Operand(spectra).column_range(0, bands), Operand(cosines_).transposed(), all.values().data(), all.columns());
+    multiply(Operand(spectra).column_range(0, bands), Operand(cosines_).transposed(), all.values().data(),
+             all.columns());
   }
   const bool cepstral = plan_.kind != FeatureKind::fbank;
   Matrix kept(spectra.rows(), plan_.statics());

@@ -29,13 +29,15 @@ constexpr float kVoicingChangeCost = 0.14F;
 Matrix autocorrelation_table() {
   Matrix table(kSteps + 1, kBins);
   for (size_t row = 0; row <= kSteps; ++row) {
-    const double lag = row == 0 ? 0 : kSampleRate / kLowestHz / std::exp2(static_cast<double>(row - 1) / kStepsPerOctave);
+    const double lag =
+        row == 0 ? 0 : kSampleRate / kLowestHz / std::exp2(static_cast<double>(row - 1) / kStepsPerOctave);
     const double turn = 2 * std::numbers::pi * lag / kWindow;
     const double of_window = (1 - lag / kWindow) * (2 + std::cos(turn)) / 3 + std::sin(turn) / (2 * std::numbers::pi);
     // The first bins hold rumble.
     for (size_t bin = 3; bin < kBins; ++bin) {
       const double fade = std::min(1.0, static_cast<double>(kBins - bin) / (kBins / 2.0));
-      table.row(row)[bin] = static_cast<float>(fade * std::cos(2 * std::numbers::pi * lag * static_cast<double>(bin) / kFft) / of_window);
+      table.row(row)[bin] =
+          static_cast<float>(fade * std::cos(2 * std::numbers::pi * lag * static_cast<double>(bin) / kFft) / of_window);
     }
   }
   return table;
@@ -90,7 +92,8 @@ std::vector<PitchFrame> best_path(std::vector<Choices>& frames, float cost_scale
     for (size_t to = 0; to < kCandidates; ++to) {
       next[to] = t == 0 ? 0 : -1e30F;
       for (size_t from = 0; t > 0 && from < kCandidates; ++from) {
-        const float total = totals[from] - cost_scale * transition_cost(frames[t - 1].candidates[from], now.candidates[to]);
+        const float total =
+            totals[from] - cost_scale * transition_cost(frames[t - 1].candidates[from], now.candidates[to]);
         now.came_from[to] = total > next[to] ? static_cast<uint8_t>(from) : now.came_from[to];
         next[to] = std::max(next[to], total);
       }
@@ -112,7 +115,8 @@ std::vector<PitchFrame> best_path(std::vector<Choices>& frames, float cost_scale
 std::vector<PitchFrame> track_pitch(SoundView sound, size_t first_center, size_t hop, size_t frames) {
   constexpr size_t kBlock = 512;
   static const Matrix table = autocorrelation_table();
-  static const SpectrumPlan plan{.window = periodic_hann_window(kWindow), .fft_size = kFft, .remove_dc = true, .bands = single_bins(kBins)};
+  static const SpectrumPlan plan{
+      .window = periodic_hann_window(kWindow), .fft_size = kFft, .remove_dc = true, .bands = single_bins(kBins)};
   if (frames == 0) return {};
   const Framer framer(plan, hop);
   Sound padded(std::max(sound.size() + kWindow / 2, first_center + (frames - 1) * hop + kWindow));

@@ -24,7 +24,8 @@ Matrix slopes(const Matrix& frames) {
   Matrix result(frames.rows() - 2 * kReach, width);
   const std::span<const float> in = frames.values();
   const std::span<float> out = result.values();
-  for (size_t i = 0; i < out.size(); ++i) out[i] = 0.2F * (in[i + 4 * width] - in[i]) + 0.1F * (in[i + 3 * width] - in[i + width]);
+  for (size_t i = 0; i < out.size(); ++i)
+    out[i] = 0.2F * (in[i + 4 * width] - in[i]) + 0.1F * (in[i + 3 * width] - in[i + width]);
   return result;
 }
 
@@ -49,7 +50,8 @@ Matrix with_deltas(const Matrix& frames, size_t order) {
   Matrix level = extended(frames, order * kReach);
   for (size_t k = 0; k <= order; ++k) {
     if (k > 0) level = slopes(level);
-    for (size_t t = 0; t < all.rows(); ++t) std::ranges::copy(level.row(t + (order - k) * kReach), &all.row(t)[k * frames.columns()]);
+    for (size_t t = 0; t < all.rows(); ++t)
+      std::ranges::copy(level.row(t + (order - k) * kReach), &all.row(t)[k * frames.columns()]);
   }
   return all;
 }
@@ -78,7 +80,8 @@ void normalize_frames(Matrix& frames, size_t columns, size_t window, bool varian
     const double share = 1 / static_cast<double>(window);
     for (size_t c = 0; moved && c < columns; ++c) means[c] = static_cast<float>(sums[c] * share);
     for (size_t c = 0; moved && variance && c < columns; ++c) {
-      factors[c] = static_cast<float>(1 / std::sqrt(std::max(kLeastVariance, (squares[c] - sums[c] * sums[c] * share) * share)));
+      factors[c] =
+          static_cast<float>(1 / std::sqrt(std::max(kLeastVariance, (squares[c] - sums[c] * sums[c] * share) * share)));
     }
     const std::span<float> row = frames.row(t);
     for (size_t c = 0; c < columns; ++c) row[c] = (row[c] - means[c]) * factors[c];

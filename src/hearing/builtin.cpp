@@ -1,9 +1,9 @@
 #include <algorithm>
 
 #include "features/filterbanks.h"
+#include "hearing/network.h"
 #include "neural/embedded.h"
 #include "neural/ge2e.h"
-#include "hearing/network.h"
 
 namespace earmark {
 namespace {
@@ -48,9 +48,7 @@ std::unique_ptr<Embedder> load(const Network& /*network*/, const Path& /*models_
 }  // namespace
 
 const Network& builtin_network() {
-  static const Network network{.name = "builtin",
-          .dimensions = Ge2e::kDimensions,
-          .load = load};
+  static const Network network{.name = "builtin", .dimensions = Ge2e::kDimensions, .load = load};
   return network;
 }
 

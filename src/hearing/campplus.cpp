@@ -14,7 +14,8 @@ namespace {
 
 class CampplusEmbedder : public Embedder {
  public:
-  CampplusEmbedder(const Weights& weights, int threads) : Embedder(Pooling::direction, Campplus::kDimensions), network_(weights, kernels::fastest_precision(), threads) {}
+  CampplusEmbedder(const Weights& weights, int threads)
+      : Embedder(Pooling::direction, Campplus::kDimensions), network_(weights, kernels::fastest_precision(), threads) {}
 
   std::vector<float> embed(SoundView speech, const Conditions& conditions) const override {
     // Quieter than this, the front end's fixed floor starts to swallow the speech.
@@ -74,14 +75,15 @@ std::unique_ptr<Embedder> load(const Network& network, const Path& models_folder
 }  // namespace
 
 const Network& campplus_network() {
-  static const Network network{.name = "campplus",
-          .dimensions = Campplus::kDimensions,
-          .weights = HubFile{.name = "campplus_cn_en_common.pt",
-                             .address = "/api/v1/models/iic/speech_campplus_sv_zh_en_16k-common_advanced/repo"
-                                        "?Revision=v1.0.0&FilePath=campplus_cn_en_common.pt",
-                             .size = 28'044'640,
-                             .sha256 = "92f29b94e6948786a26778c9e302525d185bb08c8b9f5252ed98776902840199"},
-          .load = load};
+  static const Network network{
+      .name = "campplus",
+      .dimensions = Campplus::kDimensions,
+      .weights = HubFile{.name = "campplus_cn_en_common.pt",
+                         .address = "/api/v1/models/iic/speech_campplus_sv_zh_en_16k-common_advanced/repo"
+                                    "?Revision=v1.0.0&FilePath=campplus_cn_en_common.pt",
+                         .size = 28'044'640,
+                         .sha256 = "92f29b94e6948786a26778c9e302525d185bb08c8b9f5252ed98776902840199"},
+      .load = load};
   return network;
 }
 

@@ -9,7 +9,8 @@ Embedder::Imported Embedder::import(const Matrix& array) const {
   constexpr double kAssumedSeconds = 4;
   if (pooling_ != Pooling::direction) throw InputError("this model takes audio, not arrays");
   if (array.values().size() != width_) {
-    throw InputError("it holds {} by {} values, and this model takes one embedding of {}", array.rows(), array.columns(), width_);
+    throw InputError("it holds {} by {} values, and this model takes one embedding of {}", array.rows(),
+                     array.columns(), width_);
   }
   std::vector<float> direction(array.values().begin(), array.values().end());
   if (dot(direction, direction) == 0) return {{}, 0};

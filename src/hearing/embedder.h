@@ -33,7 +33,9 @@ class Embedder {
 
   Pooling pooling() const { return pooling_; }
   size_t width() const { return width_; }
-  bool holds(size_t values) const { return pooling_ == Pooling::frames ? values > 0 && values % width_ == 0 : values == width_; }
+  bool holds(size_t values) const {
+    return pooling_ == Pooling::frames ? values > 0 && values % width_ == 0 : values == width_;
+  }
 
   virtual std::vector<float> embed(SoundView speech, const Conditions& conditions) const = 0;
 

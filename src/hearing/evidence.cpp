@@ -38,7 +38,8 @@ Evidence Evidence::from_bytes(std::string_view bytes, const Embedders& embedders
   const std::vector<float> measured = take([](size_t size) { return size == kConditionFields.size(); });
   for (size_t i = 0; i < measured.size(); ++i) evidence.conditions.*kConditionFields[i].second = measured[i];
   evidence.voice_shape = take([](size_t size) { return size == 0 || size == kVoiceShapeSize; });
-  for (const Embedder* embedder : embedders) evidence.parts.push_back(take([&](size_t size) { return embedder->holds(size); }));
+  for (const Embedder* embedder : embedders)
+    evidence.parts.push_back(take([&](size_t size) { return embedder->holds(size); }));
   return evidence;
 }
 

@@ -16,7 +16,8 @@ bool is_still(SoundView sound) {
   return std::ranges::adjacent_find(sound, [](float a, float b) { return std::abs(a - b) > 1e-7F; }) == sound.end();
 }
 
-void pool(Pooling pooling, std::vector<float> piece, double seconds, double seconds_before, std::vector<float>& pooled) {
+void pool(Pooling pooling, std::vector<float> piece, double seconds, double seconds_before,
+          std::vector<float>& pooled) {
   if (pooling == Pooling::direction) {
     normalize(piece);
     scale(piece, seconds);
@@ -34,7 +35,8 @@ void pool(Pooling pooling, std::vector<float> piece, double seconds, double seco
 
 Extractor::Extractor(const Embedders& embedders, Listening listening) : embedders_(embedders), listening_(listening) {
   if (!listening.whole) gate_.emplace();
-  listening_.measure = listening.measure || std::ranges::any_of(embedders, [](const Embedder* one) { return one->network() != nullptr; });
+  listening_.measure = listening.measure ||
+                       std::ranges::any_of(embedders, [](const Embedder* one) { return one->network() != nullptr; });
 }
 
 void Extractor::feed(SoundView block) {
@@ -51,7 +53,8 @@ void Extractor::embed_piece(size_t samples) {
   const SoundView piece = SoundView(waiting_).first(samples);
   if (!is_still(piece)) {
     // The conditions are those before denoising, which hides the noise and does not bring back what it covered.
-    const Survey measured = listening_.measure ? survey(piece) : Survey{Conditions::unmeasured(seconds_of(samples)), {}};
+    const Survey measured =
+        listening_.measure ? survey(piece) : Survey{Conditions::unmeasured(seconds_of(samples)), {}};
     const Sound cleaned = listening_.denoise ? denoised(piece) : Sound();
     Evidence& sum = voice_.evidence;
     sum.parts.resize(embedders_.size());

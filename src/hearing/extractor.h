@@ -10,9 +10,9 @@
 namespace earmark {
 
 struct Listening {
-  bool whole = false;       // use all the audio, with no speech detection
+  bool whole = false;  // use all the audio, with no speech detection
   bool denoise = false;
-  bool measure = true;  // the conditions, which only a calibration and the networks need
+  bool measure = true;      // the conditions, which only a calibration and the networks need
   double keep_seconds = 0;  // of the speech itself, from its start
 };
 

@@ -7,7 +7,8 @@ namespace earmark {
 
 Sound for_front_end(SoundView speech, const FrontEndPlan& plan) {
   constexpr double kLevelDb = -25;
-  Sound sound = plan.rate == kSampleRate ? Sound(speech.begin(), speech.end()) : resample(speech, kSampleRate, plan.rate);
+  Sound sound =
+      plan.rate == kSampleRate ? Sound(speech.begin(), speech.end()) : resample(speech, kSampleRate, plan.rate);
   scale(sound, amplitude_of_db(kLevelDb - level_db(sound)));
   return sound;
 }
@@ -20,7 +21,8 @@ std::vector<float> FrameEmbedder::embed(SoundView speech, const Conditions& /*co
 Embedder::Imported FrameEmbedder::import(const Matrix& array) const {
   const FrontEndPlan& plan = front_end_.plan();
   if (array.columns() != plan.dimensions()) {
-    throw InputError("its rows have {} values, and this model takes frames of {} features", array.columns(), plan.dimensions());
+    throw InputError("its rows have {} values, and this model takes frames of {} features", array.columns(),
+                     plan.dimensions());
   }
   return {of_frames(array), static_cast<double>(array.rows()) * plan.hop_ms / 1000};
 }

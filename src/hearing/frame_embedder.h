@@ -16,7 +16,9 @@ class FrameEmbedder : public Embedder {
  protected:
   FrameEmbedder(const FrontEndPlan& plan, Pooling pooling, size_t width) : Embedder(pooling, width), front_end_(plan) {}
 
-  virtual std::vector<float> of_frames(const Matrix& frames) const { return {frames.values().begin(), frames.values().end()}; }
+  virtual std::vector<float> of_frames(const Matrix& frames) const {
+    return {frames.values().begin(), frames.values().end()};
+  }
 
  private:
   FrontEnd front_end_;

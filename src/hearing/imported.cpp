@@ -12,7 +12,8 @@ namespace earmark {
 bool is_imported(const Sample& sample) { return sample.embedding || is_numpy_file(sample.path); }
 
 Matrix imported_array(const Sample& sample) {
-  Matrix array = sample.embedding ? Matrix(sample.embedding->size(), *sample.embedding) : read_numpy_matrix(sample.path);
+  Matrix array =
+      sample.embedding ? Matrix(sample.embedding->size(), *sample.embedding) : read_numpy_matrix(sample.path);
   constexpr float kLargest = 1e6F;
   if (!std::ranges::all_of(array.values(), [](float value) { return std::abs(value) < kLargest; })) {
     throw InputError("{}: it holds values that are not numbers, or beyond {:g}", sample.id, kLargest);

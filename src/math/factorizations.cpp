@@ -14,7 +14,8 @@ namespace {
 
 // Eigen keeps columns together, so it sees our rows as columns, and our lower triangle as its upper one.
 Eigen::Map<const Eigen::MatrixXf> as_columns(const Matrix& matrix) {
-  return {matrix.values().data(), static_cast<Eigen::Index>(matrix.columns()), static_cast<Eigen::Index>(matrix.rows())};
+  return {matrix.values().data(), static_cast<Eigen::Index>(matrix.columns()),
+          static_cast<Eigen::Index>(matrix.rows())};
 }
 
 double dot_of_starts(std::span<const float> a, std::span<const float> b, size_t count) {
@@ -51,7 +52,8 @@ double mean_of_diagonal(const Matrix& square) {
 }
 
 void pack(const Matrix& symmetric, std::span<float> packed) {
-  for (size_t i = 0; i < symmetric.rows(); ++i) std::ranges::copy(symmetric.row(i).first(i + 1), &packed[packed_size(i)]);
+  for (size_t i = 0; i < symmetric.rows(); ++i)
+    std::ranges::copy(symmetric.row(i).first(i + 1), &packed[packed_size(i)]);
 }
 
 Matrix unpack(std::span<const float> packed, size_t size) {

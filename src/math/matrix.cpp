@@ -9,9 +9,15 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
+#include "math/large_vector.h"
 #include "math/vector_kernels.h"
 
 namespace earmark {
+
+Matrix::Matrix(size_t rows, size_t columns) : rows_(rows), columns_(columns) {
+  reserve_large(values_, rows * columns);
+  values_.resize(rows * columns);
+}
 
 Matrix::Matrix(size_t columns, std::vector<float> values)
     : rows_(columns == 0 ? 0 : values.size() / columns), columns_(columns), values_(std::move(values)) {}

@@ -10,7 +10,7 @@ namespace earmark {
 class Matrix {
  public:
   Matrix() = default;
-  Matrix(size_t rows, size_t columns) : rows_(rows), columns_(columns), values_(rows * columns) {}
+  Matrix(size_t rows, size_t columns);
   Matrix(size_t columns, std::vector<float> values);
 
   size_t rows() const { return rows_; }

@@ -18,7 +18,8 @@ constexpr float kHuge = std::numeric_limits<float>::max();
 
 // Several at once, so that no sum waits on the one before.
 template <size_t kCount>
-HWY_INLINE void evaluate(const float* const (&functions)[kCount], const float* frame, size_t dimensions, Floats (&values)[kCount]) {
+HWY_INLINE void evaluate(const float* const (&functions)[kCount], const float* frame, size_t dimensions,
+                         Floats (&values)[kCount]) {
   for (size_t n = 0; n < kCount; ++n) values[n] = load(functions[n] + dimensions * kGroup);
   for (size_t d = 0; d < dimensions; ++d) {
     const Floats x = hn::Set(kFloats, frame[d]);
@@ -79,7 +80,8 @@ void ScatterAdd(std::span<const float> row, std::span<const uint32_t> indexes, c
   }
 }
 
-void AddLogMixtures(AffineGroup models, const float* rows, const uint32_t* indexes, size_t frames, size_t top, double* sums) {
+void AddLogMixtures(AffineGroup models, const float* rows, const uint32_t* indexes, size_t frames, size_t top,
+                    double* sums) {
   constexpr size_t kAtOnce = 5;
   const size_t size = (models.dimensions + 1) * kGroup;
   sum_over_frames(frames, sums, [&](size_t t, size_t lane) HWY_ATTR {
@@ -110,7 +112,8 @@ void AddLeastRoots(AffineGroup models, size_t functions, const float* rows, size
     Floats least = hn::Set(kFloats, kHuge);
     for (size_t first = 0; first < functions; first += kAtOnce) {
       const float* chosen[kAtOnce];
-      for (size_t n = 0; n < kAtOnce; ++n) chosen[n] = models.coefficients + std::min(first + n, functions - 1) * size + lane;
+      for (size_t n = 0; n < kAtOnce; ++n)
+        chosen[n] = models.coefficients + std::min(first + n, functions - 1) * size + lane;
       Floats values[kAtOnce];
       evaluate(chosen, frame, models.dimensions, values);
       for (const Floats& value : values) least = hn::Min(least, value);
@@ -138,7 +141,8 @@ void scatter_add(std::span<const float> row, std::span<const uint32_t> indexes, 
   HWY_DYNAMIC_DISPATCH(ScatterAdd)(row, indexes, weights, sums);
 }
 
-void add_log_mixtures(AffineGroup models, const float* rows, const uint32_t* indexes, size_t frames, size_t top, double* sums) {
+void add_log_mixtures(AffineGroup models, const float* rows, const uint32_t* indexes, size_t frames, size_t top,
+                      double* sums) {
   HWY_DYNAMIC_DISPATCH(AddLogMixtures)(models, rows, indexes, frames, top, sums);
 }
 

@@ -33,7 +33,8 @@ struct AffineGroup {
 
 // Adds, for each model, the sum over frames of log sum over n of exp(f[indexes[n]](frame) + log_weights[n]).
 // Each frame's row holds its values and then its `top` log weights.
-void add_log_mixtures(AffineGroup models, const float* rows, const uint32_t* indexes, size_t frames, size_t top, double* sums);
+void add_log_mixtures(AffineGroup models, const float* rows, const uint32_t* indexes, size_t frames, size_t top,
+                      double* sums);
 
 // Adds, for each model, the sum over frames of the root of |frame|^2 plus the least of its first `functions`.
 void add_least_roots(AffineGroup models, size_t functions, const float* rows, size_t frames, double* sums);

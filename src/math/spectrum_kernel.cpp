@@ -68,7 +68,8 @@ void fft_pass(const float* from, float* to, size_t size, size_t done, const floa
         }
       }
       for (size_t k = 0; k < kRadix; ++k) {
-        put(k == 0 || groups == 1 ? out[k] : rotate(out[k], twiddles + 4 * k * group * done), to, offset + done * (kRadix * group + k));
+        put(k == 0 || groups == 1 ? out[k] : rotate(out[k], twiddles + 4 * k * group * done), to,
+            offset + done * (kRadix * group + k));
       }
     }
   }

@@ -23,7 +23,7 @@ struct SpectrumPlan {
   std::vector<Band> bands;
   Compression compression = Compression::none;
   float log_floor = 0;
-  float log_offset = 0;     // added before the floor
+  float log_offset = 0;      // added before the floor
   bool with_energy = false;  // a last column: the frame's energy before pre-emphasis and the window
 
   size_t columns() const { return bands.size() + (with_energy ? 1 : 0); }

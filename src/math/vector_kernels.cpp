@@ -56,7 +56,8 @@ HWY_INLINE void dot_tile(const float* const* left, const float* const* right, si
 
 }  // namespace
 
-void DotProducts(std::span<const float* const> left, std::span<const float* const> right, size_t length, float* products) {
+void DotProducts(std::span<const float* const> left, std::span<const float* const> right, size_t length,
+                 float* products) {
   // One run of each of a block's rows stays in the second cache, and of a tile's in the first.
   constexpr size_t kRun = 1024;
   constexpr size_t kBlock = 96;
@@ -112,7 +113,8 @@ HWY_EXPORT(Sigmoid);
 
 float dot(const float* a, const float* b, size_t count) { return HWY_DYNAMIC_DISPATCH(Dot)(a, b, count); }
 
-void dot_products(std::span<const float* const> left, std::span<const float* const> right, size_t length, float* products) {
+void dot_products(std::span<const float* const> left, std::span<const float* const> right, size_t length,
+                  float* products) {
   HWY_DYNAMIC_DISPATCH(DotProducts)(left, right, length, products);
 }
 

@@ -8,7 +8,8 @@ namespace earmark::kernels {
 float dot(const float* a, const float* b, size_t count);
 
 // products[i * right.size() + j] += left[i] . right[j], each summed in one fixed order.
-void dot_products(std::span<const float* const> left, std::span<const float* const> right, size_t length, float* products);
+void dot_products(std::span<const float* const> left, std::span<const float* const> right, size_t length,
+                  float* products);
 
 // values = exp(values * factor).
 void exponentiate(std::span<float> values, float factor);

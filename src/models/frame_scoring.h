@@ -17,12 +17,15 @@ struct TopFrames {
 };
 
 // Appends to both.
-void keep_top(const Matrix& frames, const Alignment& alignment, size_t top, std::vector<float>& rows, std::vector<uint32_t>& mixtures);
+void keep_top(const Matrix& frames, const Alignment& alignment, size_t top, std::vector<float>& rows,
+              std::vector<uint32_t>& mixtures);
 
 // The mean log likelihood ratio of a frame. A model is the offsets of the background's means, in its deviations.
-Matrix top_n_ratios(const Gmm& background, std::span<const float* const> models, std::span<const TopFrames> tests, size_t top);
+Matrix top_n_ratios(const Gmm& background, std::span<const float* const> models, std::span<const TopFrames> tests,
+                    size_t top);
 
 // The mean distance from a frame to the nearest of a codebook's words.
-Matrix mean_distortions(std::span<const float* const> codebooks, size_t words, size_t dimensions, std::span<const std::span<const float>> tests);
+Matrix mean_distortions(std::span<const float* const> codebooks, size_t words, size_t dimensions,
+                        std::span<const std::span<const float>> tests);
 
 }  // namespace earmark

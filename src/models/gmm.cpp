@@ -60,7 +60,8 @@ Gmm Gmm::split(size_t mixtures) const {
 
 Gmm Gmm::of_frames(const Matrix& frames) {
   constexpr float kLeastVariance = 1e-8F;
-  Gmm points{std::vector(frames.rows(), 1 / static_cast<float>(frames.rows())), frames, Matrix(frames.rows(), frames.columns())};
+  Gmm points{std::vector(frames.rows(), 1 / static_cast<float>(frames.rows())), frames,
+             Matrix(frames.rows(), frames.columns())};
   std::ranges::fill(points.variances.values(), kLeastVariance);
   return points.merged();
 }
@@ -71,8 +72,8 @@ Matrix Alignment::sums(const Matrix& frames, size_t mixture_count, bool squares)
   Matrix totals(mixture_count, row.size());
   for (size_t t = 0; t < frames.rows(); ++t) {
     expand(frames.row(t), origin, squares, row);
-    kernels::scatter_add(row, std::span(mixtures).subspan(starts[t], starts[t + 1] - starts[t]), posteriors.data() + starts[t],
-                         totals.values().data());
+    kernels::scatter_add(row, std::span(mixtures).subspan(starts[t], starts[t + 1] - starts[t]),
+                         posteriors.data() + starts[t], totals.values().data());
   }
   return totals;
 }
@@ -111,7 +112,8 @@ Alignment Aligner::operator()(const Matrix& frames) const {
     for (size_t t = 0; t < count; ++t) expand(frames.row(first + t), center_, true, expanded.row(t));
     multiply(Operand(expanded).row_range(0, count), coefficients_, likelihoods.values().data(), width);
     for (size_t t = 0; t < count; ++t) {
-      const kernels::Shortlist kept = kernels::shortlist(likelihoods.row(t), sharpness_, reach_, mixtures.data(), weights.data());
+      const kernels::Shortlist kept =
+          kernels::shortlist(likelihoods.row(t), sharpness_, reach_, mixtures.data(), weights.data());
       scale(std::span(weights).first(kept.count), 1 / kept.sum);
       alignment.mixtures.insert(alignment.mixtures.end(), mixtures.data(), mixtures.data() + kept.count);
       alignment.posteriors.insert(alignment.posteriors.end(), weights.data(), weights.data() + kept.count);
@@ -122,7 +124,8 @@ Alignment Aligner::operator()(const Matrix& frames) const {
   return alignment;
 }
 
-GmmStatistics::GmmStatistics(const Gmm& gmm) : width_(kernels::padded(1 + 2 * gmm.dimensions())), sums_(gmm.mixtures() * width_) {}
+GmmStatistics::GmmStatistics(const Gmm& gmm)
+    : width_(kernels::padded(1 + 2 * gmm.dimensions())), sums_(gmm.mixtures() * width_) {}
 
 void GmmStatistics::add(const Matrix& frames, const Alignment& alignment, double weight) {
   const Matrix sums = alignment.sums(frames, sums_.size() / width_, true);

@@ -12,8 +12,12 @@ Matrix stacked(const Matrix& voices, const Matrix& channels) {
 
 }  // namespace
 
-JointFactors::JointFactors(const Matrix& voices, const Matrix& channels, StatisticsLayout layout, double relevance, int threads)
-    : layout_(layout), relevance_(relevance), voices_(voices, layout, threads), both_(stacked(voices, channels), layout, threads) {}
+JointFactors::JointFactors(const Matrix& voices, const Matrix& channels, StatisticsLayout layout, double relevance,
+                           int threads)
+    : layout_(layout),
+      relevance_(relevance),
+      voices_(voices, layout, threads),
+      both_(stacked(voices, channels), layout, threads) {}
 
 void JointFactors::remove_channels(Matrix& statistics) const {
   if (both_.rank() == 0) return;

@@ -12,7 +12,8 @@ namespace earmark {
 // V nor U plain MAP adaptation.
 class JointFactors {
  public:
-  JointFactors(const Matrix& voices, const Matrix& channels, StatisticsLayout layout, double relevance, int threads = 1);
+  JointFactors(const Matrix& voices, const Matrix& channels, StatisticsLayout layout, double relevance,
+               int threads = 1);
 
   // Takes each recording's U x out of its statistics. x and y are estimated together.
   void remove_channels(Matrix& statistics) const;

@@ -19,7 +19,8 @@ void FullCovariances::add(const Matrix& frames, const Alignment& alignment, doub
   std::vector<std::vector<std::pair<size_t, float>>> shares(moments_.rows());
   for (size_t t = 0; t < frames.rows(); ++t) {
     for (size_t i = alignment.starts[t]; i < alignment.starts[t + 1]; ++i) {
-      if (alignment.posteriors[i] >= kLeastPosterior) shares[alignment.mixtures[i]].emplace_back(t, alignment.posteriors[i]);
+      if (alignment.posteriors[i] >= kLeastPosterior)
+        shares[alignment.mixtures[i]].emplace_back(t, alignment.posteriors[i]);
     }
   }
   std::vector<float> rows;
@@ -28,7 +29,8 @@ void FullCovariances::add(const Matrix& frames, const Alignment& alignment, doub
     float* row = rows.data();
     for (const auto& [t, posterior] : shares[c]) {
       const float root = row[0] = std::sqrt(static_cast<float>(weight) * posterior);
-      std::ranges::transform(frames.row(t), center_, row + 1, [root](float value, float center) { return root * (value - center); });
+      std::ranges::transform(frames.row(t), center_, row + 1,
+                             [root](float value, float center) { return root * (value - center); });
       row += size;
     }
     multiply(Operand(rows, size).transposed(), {rows, size}, moments_.row(c).data(), size, 1);

@@ -10,7 +10,10 @@
 namespace earmark {
 
 Mllr::Mllr(const Gmm& background, size_t classes, double relevance)
-    : layout_(StatisticsLayout::of(background)), relevance_(relevance), sharpness_(inverse_deviations(background)), classes_(classes) {
+    : layout_(StatisticsLayout::of(background)),
+      relevance_(relevance),
+      sharpness_(inverse_deviations(background)),
+      classes_(classes) {
   const Gmm whole = background.merged();
   Matrix means = background.means;
   for (size_t c = 0; c < layout_.mixtures; ++c) {

@@ -56,7 +56,8 @@ PldaCovariances PldaCovariances::fit(const Scatter& scatter) {
     };
     const size_t vectors = scatter.freedom + speakers;
     fitted = {covariance(offsets, speakers), covariance(misses, vectors)};
-    add_scaled(fitted.within.values(), observed_within.values(), static_cast<double>(scatter.freedom) / static_cast<double>(vectors));
+    add_scaled(fitted.within.values(), observed_within.values(),
+               static_cast<double>(scatter.freedom) / static_cast<double>(vectors));
   }
   return fitted;
 }

@@ -20,13 +20,16 @@ std::vector<float> monomial_sums(const Matrix& frames) {
       row[0] = 1;
       std::ranges::copy(frames.row(first + t), row.begin() + 1);
       for (size_t j = 0; j < size; ++j) {
-        std::ranges::transform(row.first(j + 1), &pairs.row(t)[packed_size(j)], [factor = row[j]](float value) { return factor * value; });
+        std::ranges::transform(row.first(j + 1), &pairs.row(t)[packed_size(j)],
+                               [factor = row[j]](float value) { return factor * value; });
       }
     }
-    multiply(Operand(values).row_range(0, count).transposed(), Operand(pairs).row_range(0, count), triples.values().data(), triples.columns(), 1);
+    multiply(Operand(values).row_range(0, count).transposed(), Operand(pairs).row_range(0, count),
+             triples.values().data(), triples.columns(), 1);
   }
   std::vector<float> sums;
-  for (size_t i = 0; i < size; ++i) sums.insert(sums.end(), triples.row(i).data(), triples.row(i).data() + packed_size(i + 1));
+  for (size_t i = 0; i < size; ++i)
+    sums.insert(sums.end(), triples.row(i).data(), triples.row(i).data() + packed_size(i + 1));
   return sums;
 }
 

@@ -30,7 +30,9 @@ float least_of(std::span<const float> variances) {
 }  // namespace
 
 void Projection::apply(Matrix& vectors, int threads) const {
-  const auto each_row = [&](auto change) { parallel_for(vectors.rows(), threads, [&](size_t i) { change(vectors.row(i)); }); };
+  const auto each_row = [&](auto change) {
+    parallel_for(vectors.rows(), threads, [&](size_t i) { change(vectors.row(i)); });
+  };
   each_row([&](std::span<float> row) {
     if (!mean.empty()) add_scaled(row, mean, -1);
     if (!factors.empty()) scale(row, factors);
@@ -61,14 +63,16 @@ Projection reliability_weights(const Scatter& scatter) {
   // The total is that of a vector drawn from all of them.
   std::vector<float> total = mean_squares(scatter.deviations, origin, scatter.freedom + scatter.counts.size());
   for (size_t s = 0; s < scatter.counts.size(); ++s) {
-    const auto share = static_cast<float>(scatter.counts[s]) / static_cast<float>(scatter.freedom + scatter.counts.size());
+    const auto share =
+        static_cast<float>(scatter.counts[s]) / static_cast<float>(scatter.freedom + scatter.counts.size());
     const std::span<const float> row = scatter.speaker_means.row(s);
     for (size_t d = 0; d < row.size(); ++d) total[d] += share * row[d] * row[d];
   }
   Projection step{.factors = within};
   const float least = least_of(within);
   for (size_t d = 0; d < within.size(); ++d) {
-    step.factors[d] = within[d] > least ? std::sqrt((std::max(0.0F, 1 - within[d] / total[d]) + kLeastShare) / within[d]) : 0;
+    step.factors[d] =
+        within[d] > least ? std::sqrt((std::max(0.0F, 1 - within[d] / total[d]) + kLeastShare) / within[d]) : 0;
   }
   return step;
 }

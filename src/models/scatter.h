@@ -17,7 +17,7 @@ struct Scatter {
   std::vector<float> mean;  // of the speakers' means
   Matrix speaker_means;     // less that
   std::vector<size_t> counts;
-  Matrix deviations;  // of each vector from its speaker's mean, where the speaker has others
+  Matrix deviations;   // of each vector from its speaker's mean, where the speaker has others
   size_t freedom = 0;  // how many of those are independent
 
   // Covariances. `ridge` is added to the diagonal, as a share of its mean.

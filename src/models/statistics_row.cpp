@@ -16,7 +16,8 @@ std::vector<float> StatisticsLayout::map_offsets(std::span<const float> row, dou
   return offsets;
 }
 
-std::vector<float> statistics_row(const Matrix& frames, const Alignment& alignment, const Matrix& means, const Matrix& scales) {
+std::vector<float> statistics_row(const Matrix& frames, const Alignment& alignment, const Matrix& means,
+                                  const Matrix& scales) {
   const StatisticsLayout layout{means.rows(), means.columns()};
   const Matrix sums = alignment.sums(frames, layout.mixtures, false);
   std::vector<float> row(layout.size());

@@ -35,7 +35,8 @@ struct StatisticsLayout {
 };
 
 // `scales` holds 1 over each deviation.
-std::vector<float> statistics_row(const Matrix& frames, const Alignment& alignment, const Matrix& means, const Matrix& scales);
+std::vector<float> statistics_row(const Matrix& frames, const Alignment& alignment, const Matrix& means,
+                                  const Matrix& scales);
 
 Matrix inverse_deviations(const Gmm& gmm);
 

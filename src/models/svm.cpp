@@ -20,14 +20,16 @@ Matrix SvmBackground::hyperplanes(const Matrix& speakers) const {
   // Such a vector is the speaker's own recording.
   constexpr float kSameCosine = 0.98F;
   // One vector against many is nearly always separable, so the margin is all but hard.
-  constexpr svm_parameter kParameters{.svm_type = C_SVC, .kernel_type = PRECOMPUTED, .cache_size = 40, .eps = 1e-3, .C = 100};
+  constexpr svm_parameter kParameters{
+      .svm_type = C_SVC, .kernel_type = PRECOMPUTED, .cache_size = 40, .eps = 1e-3, .C = 100};
   // LIBSVM's row i holds the number i + 1, and then the kernel. The speaker has the last row and column.
   const size_t count = vectors_.rows();
   const size_t width = count + 3;
   std::vector<svm_node> nodes((count + 1) * width, {.index = -1, .value = 0});
   for (size_t i = 0; i <= count; ++i) {
     nodes[i * width] = {0, static_cast<double>(i + 1)};
-    for (size_t j = 0; j <= count; ++j) nodes[i * width + 1 + j] = {static_cast<int>(j + 1), i < count && j < count ? kernel_.row(i)[j] : 0};
+    for (size_t j = 0; j <= count; ++j)
+      nodes[i * width + 1 + j] = {static_cast<int>(j + 1), i < count && j < count ? kernel_.row(i)[j] : 0};
   }
   svm_node* const own = &nodes[count * width];
 

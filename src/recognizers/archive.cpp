@@ -23,7 +23,9 @@ void Archive::put(const std::string& name, std::span<const float> values, Grain 
     return;
   }
   std::vector<uint16_t> halves(values.size());
-  std::ranges::transform(values, halves.begin(), [](float value) { return static_cast<uint16_t>((std::bit_cast<uint32_t>(value) + 0x8000) >> 16); });
+  std::ranges::transform(values, halves.begin(), [](float value) {
+    return static_cast<uint16_t>((std::bit_cast<uint32_t>(value) + 0x8000) >> 16);
+  });
   blobs[name + kCoarse] = bytes_of(halves);
 }
 
@@ -60,7 +62,8 @@ void Archive::add(const Archive& other) {
 
 void Archive::erase(const std::string& prefix) {
   std::erase_if(blobs, [&](const auto& entry) { return entry.first.starts_with(prefix); });
-  for (auto entry = header.begin(); entry != header.end();) entry = entry.key().starts_with(prefix) ? header.erase(entry) : std::next(entry);
+  for (auto entry = header.begin(); entry != header.end();)
+    entry = entry.key().starts_with(prefix) ? header.erase(entry) : std::next(entry);
 }
 
 void require_whole(bool fits) {

@@ -19,9 +19,12 @@ struct Archive : Container {
   Archive() { header = nlohmann::json::object(); }
 
   void put(const std::string& name, std::span<const float> values, Grain grain = Grain::fine);
-  void put(const std::string& name, const Matrix& matrix, Grain grain = Grain::fine) { put(name, matrix.values(), grain); }
+  void put(const std::string& name, const Matrix& matrix, Grain grain = Grain::fine) {
+    put(name, matrix.values(), grain);
+  }
 
-  // None if there is no such part. These throw ModelError unless the values make whole rows, or exactly the rows asked for.
+  // None if there is no such part. These throw ModelError unless the values make whole rows, or exactly the rows asked
+  // for.
   std::vector<float> values(const std::string& name) const;
   Matrix matrix(const std::string& name, size_t columns) const;
   Matrix matrix(const std::string& name, size_t rows, size_t columns) const;

@@ -27,7 +27,8 @@ Matrix varied_rows(const Matrix& vectors, std::span<const uint32_t> speakers, si
 void save_step(const Projection& step, const std::string& name, Archive& archive) {
   archive.put(name + ".mean", step.mean);
   archive.put(name + ".factors", step.factors);
-  archive.put(name + ".nuisance", step.nuisance, step.nuisance.columns() > kLongestWithCovariance ? Archive::Grain::coarse : Archive::Grain::fine);
+  archive.put(name + ".nuisance", step.nuisance,
+              step.nuisance.columns() > kLongestWithCovariance ? Archive::Grain::coarse : Archive::Grain::fine);
   archive.put(name + ".axes", step.axes);
 }
 
@@ -35,7 +36,8 @@ void save_step(const Projection& step, const std::string& name, Archive& archive
 Projection load_step(const Archive& archive, const std::string& name, size_t& dimensions) {
   Projection step{archive.values(name + ".mean"), archive.values(name + ".factors"),
                   archive.matrix(name + ".nuisance", dimensions), archive.matrix(name + ".axes", dimensions)};
-  require_whole((step.mean.empty() || step.mean.size() == dimensions) && (step.factors.empty() || step.factors.size() == dimensions));
+  require_whole((step.mean.empty() || step.mean.size() == dimensions) &&
+                (step.factors.empty() || step.factors.size() == dimensions));
   if (step.axes.rows() > 0) dimensions = step.axes.rows();
   return step;
 }
@@ -44,13 +46,15 @@ Projection load_step(const Archive& archive, const std::string& name, size_t& di
 
 Backend Backend::fit(Matrix vectors, std::span<const uint32_t> speakers, const BackendPlan& plan, int threads) {
   if (vectors.columns() > kLongestWithCovariance && (plan.lda > 0 || plan.wccn || plan.compare == Comparer::plda)) {
-    throw InputError("LDA, WCCN and PLDA take up to {} dimensions, and these vectors have {}; use --nap", kLongestWithCovariance, vectors.columns());
+    throw InputError("LDA, WCCN and PLDA take up to {} dimensions, and these vectors have {}; use --nap",
+                     kLongestWithCovariance, vectors.columns());
   }
   Backend backend;
   const auto add = [&](Projection step) { backend.steps.emplace_back(std::move(step)).apply(vectors, threads); };
   const auto scatter = [&] { return Scatter(vectors, speakers); };
   if (plan.scaling == Scaling::reliability) add(reliability_weights(scatter()));
-  if (plan.scaling != Scaling::none) add(plan.scaling == Scaling::standard ? standardizing(vectors) : centering(vectors));
+  if (plan.scaling != Scaling::none)
+    add(plan.scaling == Scaling::standard ? standardizing(vectors) : centering(vectors));
   if (plan.scaling == Scaling::none) add({});
   if (plan.nap > 0) add(nuisance_projection(scatter(), plan.nap, plan.nap_softness, threads));
   if (plan.lda > 0) add(discriminant_axes(scatter(), plan.lda, plan.ridge));
@@ -82,12 +86,14 @@ Backend Backend::load(const Archive& archive, size_t dimensions) {
   Backend backend{{}, dimensions};
   const size_t steps = archive.header.value("steps", size_t{0});
   require_whole(steps <= kMostSteps);
-  for (size_t i = 0; i < steps; ++i) backend.steps.push_back(load_step(archive, fmt::format("step{}", i), backend.dimensions));
+  for (size_t i = 0; i < steps; ++i)
+    backend.steps.push_back(load_step(archive, fmt::format("step{}", i), backend.dimensions));
   size_t on_axes = backend.dimensions;
   backend.plda_axes = load_step(archive, "plda", on_axes);
   backend.plda_axes.unit_length = false;
   backend.plda_between = archive.values("plda.between");
-  require_whole(on_axes == backend.dimensions && (backend.plda_between.empty() || backend.plda_between.size() == on_axes));
+  require_whole(on_axes == backend.dimensions &&
+                (backend.plda_between.empty() || backend.plda_between.size() == on_axes));
   backend.svm_background = archive.matrix("svm", backend.dimensions);
   return backend;
 }

@@ -31,7 +31,8 @@ Gmm gmm_of(const Archive& archive, size_t dimensions) {
   gmm.means = archive.matrix("means", gmm.mixtures(), dimensions);
   gmm.variances = archive.matrix("variances", gmm.mixtures(), dimensions);
   const auto positive = [](float value) { return value > 0; };
-  require_whole(gmm.mixtures() > 0 && std::ranges::all_of(gmm.weights, positive) && std::ranges::all_of(gmm.variances.values(), positive));
+  require_whole(gmm.mixtures() > 0 && std::ranges::all_of(gmm.weights, positive) &&
+                std::ranges::all_of(gmm.variances.values(), positive));
   return gmm;
 }
 
@@ -43,8 +44,10 @@ struct FrameRun {
 
 class FrameSource {
  public:
-  FrameSource(Heard heard, size_t dimensions, int threads) : heard_(std::move(heard)), dimensions_(dimensions), threads_(threads) {
-    for (size_t i = 0; i < heard_.items().size(); ++i) starts_.push_back(starts_.back() + heard_.size_of(i) / dimensions);
+  FrameSource(Heard heard, size_t dimensions, int threads)
+      : heard_(std::move(heard)), dimensions_(dimensions), threads_(threads) {
+    for (size_t i = 0; i < heard_.items().size(); ++i)
+      starts_.push_back(starts_.back() + heard_.size_of(i) / dimensions);
   }
 
   size_t frames() const { return starts_.back(); }
@@ -60,7 +63,8 @@ class FrameSource {
       if (starts_[i] + first >= starts_[i + 1]) continue;
       const Matrix all(dimensions_, heard_.values(i));
       const float weight = heard_.items()[i].weight;
-      if (runs.empty() || runs.back().weight != weight || runs.back().frames.rows() > kLongRun) runs.push_back({{}, weight});
+      if (runs.empty() || runs.back().weight != weight || runs.back().frames.rows() > kLongRun)
+        runs.push_back({{}, weight});
       for (size_t t = first; t < all.rows(); t += stride) runs.back().frames.append(all.row(t));
     }
     return runs;
@@ -86,7 +90,8 @@ class FrameSource {
   Gmm grow(size_t mixtures, Progress& progress) const {
     constexpr size_t kFewestSampled = 20'000;
     std::vector<std::vector<FrameRun>> sample(parts());
-    parallel_for(parts(), threads_, [&](size_t p) { sample[p] = part(p, std::max(kFewestSampled, mixtures * kGrowingFramesPerMixture)); });
+    parallel_for(parts(), threads_,
+                 [&](size_t p) { sample[p] = part(p, std::max(kFewestSampled, mixtures * kGrowingFramesPerMixture)); });
     const auto sampled = [&](size_t p) -> const std::vector<FrameRun>& { return sample[p]; };
     Gmm gmm = step(Gmm::of_frames(sample[0].front().frames), std::vector<float>(dimensions_, 1e-6F), sampled);
     const std::vector<float> floors = floors_of(gmm);
@@ -123,33 +128,41 @@ void train_background(const TrainingSet& set, const SystemRecipe& recipe, Archiv
     throw InputError("{} frames of speech are too few for {} mixtures; add recordings, or pass --mixtures {}",
                      with_commas(source.frames()), recipe.mixtures, std::bit_floor(std::max<size_t>(1, most / 2)));
   }
-  Progress progress = set.progress("Training the background model", std::bit_width(recipe.mixtures - 1) + recipe.iterations);
-  const auto step_name = [&](size_t iteration) { return fmt::format("background {} {} {}", features, recipe.mixtures, iteration); };
+  Progress progress =
+      set.progress("Training the background model", std::bit_width(recipe.mixtures - 1) + recipe.iterations);
+  const auto step_name = [&](size_t iteration) {
+    return fmt::format("background {} {} {}", features, recipe.mixtures, iteration);
+  };
   Archive trained = set.once(step_name(0), [&] { return archive_of(source.grow(recipe.mixtures, progress)); });
   for (size_t iteration = 1; iteration <= recipe.iterations; ++iteration) {
     trained = set.once(step_name(iteration), [&] {
       const Gmm gmm = gmm_of(trained, dimensions);
-      return archive_of(source.step(gmm, FrameSource::floors_of(gmm), [&](size_t p) { return source.part(p, recipe.mixtures * kMostFramesPerMixture); }));
+      return archive_of(source.step(gmm, FrameSource::floors_of(gmm),
+                                    [&](size_t p) { return source.part(p, recipe.mixtures * kMostFramesPerMixture); }));
     });
     progress.advance();
   }
   archive.add(trained);
 }
 
-Gmm load_background(const SystemRecipe& recipe, const Archive& archive) { return gmm_of(archive, recipe.front_end.dimensions()); }
+Gmm load_background(const SystemRecipe& recipe, const Archive& archive) {
+  return gmm_of(archive, recipe.front_end.dimensions());
+}
 
 StatisticsEmbedder::StatisticsEmbedder(const SystemRecipe& recipe, Gmm background)
     : FrameEmbedder(recipe.front_end, Pooling::sum, StatisticsLayout::of(background).size()),
       background_(std::move(background)),
       aligner_(background_, recipe.temperature, kLeastPosteriorShare),
       scales_(inverse_deviations(background_)),
-      fingerprint_(fingerprint_of("statistics", {json_of(recipe.front_end), recipe.temperature}, background_.means.values())) {}
+      fingerprint_(
+          fingerprint_of("statistics", {json_of(recipe.front_end), recipe.temperature}, background_.means.values())) {}
 
 std::vector<float> StatisticsEmbedder::of_frames(const Matrix& frames) const {
   return statistics_row(frames, aligner_(frames), background_.means, scales_);
 }
 
-Matrix train_subspace(const TrainingSet& set, const SubspaceData& data, StatisticsLayout layout, size_t rank, size_t iterations) {
+Matrix train_subspace(const TrainingSet& set, const SubspaceData& data, StatisticsLayout layout, size_t rank,
+                      size_t iterations) {
   constexpr size_t kBatch = 256;
   // Beyond this, the factors only memorize the recordings.
   rank = std::min(rank, std::max<size_t>(2, data.count / 2));
@@ -158,7 +171,8 @@ Matrix train_subspace(const TrainingSet& set, const SubspaceData& data, Statisti
   Matrix basis;
   for (size_t iteration = 0; iteration < iterations; ++iteration) {
     const auto work = [&] {
-      const Subspace subspace = iteration == 0 ? Subspace::random(rank, layout, 1, threads) : Subspace(std::move(basis), layout, threads);
+      const Subspace subspace =
+          iteration == 0 ? Subspace::random(rank, layout, 1, threads) : Subspace(std::move(basis), layout, threads);
       SubspaceStatistics statistics(subspace);
       for (size_t first = 0; first < data.count; first += kBatch) {
         const size_t end = std::min(data.count, first + kBatch);
@@ -169,7 +183,8 @@ Matrix train_subspace(const TrainingSet& set, const SubspaceData& data, Statisti
       result.put("basis", statistics.estimate(threads));
       return result;
     };
-    basis = set.once(fmt::format("subspace {} {} {}", data.name, rank, iteration), work).matrix("basis", layout.supervector());
+    basis = set.once(fmt::format("subspace {} {} {}", data.name, rank, iteration), work)
+                .matrix("basis", layout.supervector());
   }
   return basis;
 }

@@ -21,7 +21,8 @@ constexpr double kLeastPosteriorShare = 1e-3;
 // Keeps a recording's row of statistics.
 class StatisticsEmbedder : public FrameEmbedder {
  public:
-  StatisticsEmbedder(const SystemRecipe& recipe, const Archive& archive) : StatisticsEmbedder(recipe, load_background(recipe, archive)) {}
+  StatisticsEmbedder(const SystemRecipe& recipe, const Archive& archive)
+      : StatisticsEmbedder(recipe, load_background(recipe, archive)) {}
 
   const Gmm& background() const { return background_; }
   StatisticsLayout layout() const { return StatisticsLayout::of(background_); }
@@ -45,7 +46,8 @@ struct SubspaceData {
 };
 
 // The basis that EM finds for these rows of statistics.
-Matrix train_subspace(const TrainingSet& set, const SubspaceData& data, StatisticsLayout layout, size_t rank, size_t iterations);
+Matrix train_subspace(const TrainingSet& set, const SubspaceData& data, StatisticsLayout layout, size_t rank,
+                      size_t iterations);
 
 // Every item of `heard`, which outlives the result.
 SubspaceData all_rows(const Heard& heard, std::string name, int threads);

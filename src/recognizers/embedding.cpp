@@ -13,7 +13,8 @@ struct ImportsOnly : Embedder {
   explicit ImportsOnly(size_t dimensions) : Embedder(Pooling::direction, dimensions) {}
 
   std::vector<float> embed(SoundView /*speech*/, const Conditions& /*conditions*/) const override {
-    throw ModelError("this model was trained on imported embeddings, and cannot hear audio; give it .npy files or --embeddings");
+    throw ModelError(
+        "this model was trained on imported embeddings, and cannot hear audio; give it .npy files or --embeddings");
   }
 };
 

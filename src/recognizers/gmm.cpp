@@ -25,7 +25,9 @@ class GmmUbm : public Recognizer {
       const Matrix frames(embedder_.width(), joined(voices[v]));
       const Alignment alignment = aligner_(frames);
       if (use != Use::as_test) {
-        prints[v].model = StatisticsLayout::of(background_).map_offsets(statistics_row(frames, alignment, background_.means, scales_), recipe_.relevance);
+        prints[v].model =
+            StatisticsLayout::of(background_)
+                .map_offsets(statistics_row(frames, alignment, background_.means, scales_), recipe_.relevance);
       }
       if (use != Use::as_model) keep_top(frames, alignment, recipe_.top_n, prints[v].test, prints[v].indexes);
     }
@@ -41,7 +43,8 @@ class GmmUbm : public Recognizer {
   bool could_give(const Print& print, Use use) const override {
     if (use == Use::as_model) return print.model.size() == background_.means.values().size();
     const size_t frames = print.indexes.size() / recipe_.top_n;
-    return frames > 0 && print.test.size() == frames * (embedder_.width() + recipe_.top_n) && std::ranges::max(print.indexes) < background_.mixtures();
+    return frames > 0 && print.test.size() == frames * (embedder_.width() + recipe_.top_n) &&
+           std::ranges::max(print.indexes) < background_.mixtures();
   }
 
  private:
@@ -54,11 +57,14 @@ class GmmUbm : public Recognizer {
 
 // Fast scoring is that of JFA, with no factors.
 std::unique_ptr<Recognizer> load(const SystemRecipe& recipe, const Archive& archive, int threads) {
-  return recipe.scoring == Scoring::fast ? jfa_method().load(recipe, archive, threads) : std::make_unique<GmmUbm>(recipe, archive);
+  return recipe.scoring == Scoring::fast ? jfa_method().load(recipe, archive, threads)
+                                         : std::make_unique<GmmUbm>(recipe, archive);
 }
 
 }  // namespace
 
-Method gmm_method() { return {"gmm", " front_end mixtures iterations temperature relevance scoring top_n ", train_background, load}; }
+Method gmm_method() {
+  return {"gmm", " front_end mixtures iterations temperature relevance scoring top_n ", train_background, load};
+}
 
 }  // namespace earmark

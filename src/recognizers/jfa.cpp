@@ -15,7 +15,8 @@ class Jfa : public Recognizer {
   Jfa(const SystemRecipe& recipe, const Archive& archive, int threads)
       : embedder_(recipe, archive),
         layout_(embedder_.layout()),
-        factors_(archive.matrix("voices", layout_.supervector()), archive.matrix("channels", layout_.supervector()), layout_, recipe.relevance, threads) {}
+        factors_(archive.matrix("voices", layout_.supervector()), archive.matrix("channels", layout_.supervector()),
+                 layout_, recipe.relevance, threads) {}
 
   const Embedder& embedder() const override { return embedder_; }
   std::string fingerprint() const override { return embedder_.fingerprint(); }
@@ -35,7 +36,9 @@ class Jfa : public Recognizer {
     return prints;
   }
 
-  bool could_give(const Print& print, Use use) const override { return (use == Use::as_model ? print.model : print.test).size() == layout_.supervector(); }
+  bool could_give(const Print& print, Use use) const override {
+    return (use == Use::as_model ? print.model : print.test).size() == layout_.supervector();
+  }
 
  private:
   Matrix without_channels(std::span<const Clues> voices) const {
@@ -69,7 +72,8 @@ Matrix pooled_rows(const Heard& heard, std::span<const std::vector<size_t>> spea
 }
 
 // Each recording's statistics, about its speaker's means. A speaker with one recording shows no channel.
-SubspaceData about_speakers(const Heard& heard, const Speakers& speakers, const JointFactors& factors, StatisticsLayout layout, int threads) {
+SubspaceData about_speakers(const Heard& heard, const Speakers& speakers, const JointFactors& factors,
+                            StatisticsLayout layout, int threads) {
   std::vector<size_t> items;
   std::vector<size_t> owners;
   Speakers repeated;
@@ -79,12 +83,14 @@ SubspaceData about_speakers(const Heard& heard, const Speakers& speakers, const 
     owners.insert(owners.end(), own.size(), repeated.size());
     repeated.push_back(own);
   }
-  if (items.empty()) throw InputError("channel factors need speakers with two recordings or more; add some, or pass --augment");
+  if (items.empty())
+    throw InputError("channel factors need speakers with two recordings or more; add some, or pass --augment");
   return {"", items.size(), [=, &heard, &factors](size_t first, size_t end) {
             const auto present = std::span(repeated).subspan(owners[first], owners[end - 1] + 1 - owners[first]);
             const Matrix offsets = factors.speaker_offsets(pooled_rows(heard, present, threads), threads);
             Matrix rows = heard.rows(std::span(items).subspan(first, end - first), threads);
-            parallel_for(rows.rows(), threads, [&](size_t i) { layout.shift(rows.row(i), offsets.row(owners[first + i] - owners[first])); });
+            parallel_for(rows.rows(), threads,
+                         [&](size_t i) { layout.shift(rows.row(i), offsets.row(owners[first + i] - owners[first])); });
             return rows;
           }};
 }
@@ -97,15 +103,20 @@ void train(const TrainingSet& set, const SystemRecipe& recipe, Archive& archive)
   const Heard heard = set.hear(embedder, embedder.fingerprint(), recipe.augment);
   const Speakers speakers = heard.by_speaker();
   const std::string name = json_of(recipe).dump();
-  const auto pooled = [&](size_t first, size_t end) { return pooled_rows(heard, std::span(speakers).subspan(first, end - first), set.threads()); };
+  const auto pooled = [&](size_t first, size_t end) {
+    return pooled_rows(heard, std::span(speakers).subspan(first, end - first), set.threads());
+  };
   const Matrix none(0, layout.supervector());
-  const Matrix voices = recipe.factors == 0 ? none : train_subspace(set, {"voices " + name, speakers.size(), pooled}, layout, recipe.factors, recipe.iterations);
+  const Matrix voices = recipe.factors == 0 ? none
+                                            : train_subspace(set, {"voices " + name, speakers.size(), pooled}, layout,
+                                                             recipe.factors, recipe.iterations);
   archive.put("voices", voices, Archive::Grain::coarse);
   if (recipe.channel_factors == 0) return;
   const JointFactors without_channels(voices, none, layout, recipe.relevance, set.threads());
   SubspaceData residuals = about_speakers(heard, speakers, without_channels, layout, set.threads());
   residuals.name = "channels " + name;
-  archive.put("channels", train_subspace(set, residuals, layout, recipe.channel_factors, recipe.iterations), Archive::Grain::coarse);
+  archive.put("channels", train_subspace(set, residuals, layout, recipe.channel_factors, recipe.iterations),
+              Archive::Grain::coarse);
 }
 
 }  // namespace

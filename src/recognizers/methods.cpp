@@ -11,14 +11,15 @@
 namespace earmark {
 
 bool Method::reads(std::string_view setting) const {
-  constexpr std::string_view kShared = " method augment norm cohort cohort_top norm_column ";
+  constexpr std::string_view kShared = " method augment norm cohort cohort_top norm_column clean_weight ";
   const std::string word = fmt::format(" {} ", setting);
   return kShared.find(word) != std::string_view::npos || settings.find(word) != std::string_view::npos;
 }
 
 std::span<const Method> methods() {
-  static const std::array table = {embedding_method(), spectrum_method(), vq_method(), gmm_method(), jfa_method(),
-      ivector_method(), supervector_method(), glds_method(), mllr_method(), residual_method()};
+  static const std::array table = {embedding_method(), spectrum_method(), vq_method(),          gmm_method(),
+                                   jfa_method(),       ivector_method(),  supervector_method(), glds_method(),
+                                   mllr_method(),      residual_method()};
   return table;
 }
 

@@ -52,7 +52,8 @@ void enroll_batch(const Model& model, std::span<const Recordings> people, Use us
   for (size_t s = 0; !usable.empty() && s < model.systems.size(); ++s) {
     std::vector<Clues> voices(heard.size());
     for (size_t v = 0; v < voices.size(); ++v) {
-      for (const Evidence* recording : heard[v]) voices[v].push_back({recording->parts[s], recording->conditions.seconds});
+      for (const Evidence* recording : heard[v])
+        voices[v].push_back({recording->parts[s], recording->conditions.seconds});
     }
     std::vector<Print> prints = model.systems[s].prepare(voices, use, lines);
     for (size_t v = 0; v < prints.size(); ++v) usable[v]->prints.push_back(std::move(prints[v]));
@@ -74,7 +75,8 @@ Embedders Model::embedders() const {
 
 std::string Model::fingerprint() const {
   std::string all;
-  for (const System& system : systems) all.append(all.empty() ? "" : "+").append(system.archive().header.at("fingerprint"));
+  for (const System& system : systems)
+    all.append(all.empty() ? "" : "+").append(system.archive().header.at("fingerprint"));
   return all;
 }
 
@@ -104,7 +106,8 @@ Voiceprint Model::describe(const Recordings& recordings) const {
   all.seconds = seconds;
   if (all.recordings == 0) return voiceprint;
   if (shaped_weight > 0) scale(voice_shape, 1 / shaped_weight);
-  voiceprint.traits = shaped_weight > 0 ? Traits::of(all, child_cue(voice_shape), learner_cue(voice_shape)) : Traits::of(all, 0, 0);
+  voiceprint.traits =
+      shaped_weight > 0 ? Traits::of(all, child_cue(voice_shape), learner_cue(voice_shape)) : Traits::of(all, 0, 0);
   return voiceprint;
 }
 
@@ -125,12 +128,16 @@ std::vector<Voiceprint> Model::enroll(std::span<const Recordings> people, Use us
   return voiceprints;
 }
 
-Voiceprint Model::enroll(const Recordings& recordings, Use use) const { return std::move(enroll({&recordings, 1}, use, 1).front()); }
+Voiceprint Model::enroll(const Recordings& recordings, Use use) const {
+  return std::move(enroll({&recordings, 1}, use, 1).front());
+}
 
 void fusion_row(std::span<const float> scores, const Traits& a, const Traits& b, std::span<float> row) {
-  const float narrow = std::max(a.narrow, b.narrow);
-  const float noisy = std::max(a.noisy + a.noisier, b.noisy + b.noisier) / 2;
-  for (size_t s = 0; s < scores.size(); ++s) std::ranges::copy(std::array{scores[s], scores[s] * narrow, scores[s] * noisy}, &row[3 * s]);
+  // Steep, since a system that never heard such a fault is not a little worse on it, but wild.
+  const auto narrow = static_cast<float>(ramp(std::max(a.narrow, b.narrow), 0.2, 0.5));
+  const auto noisy = static_cast<float>(ramp(std::max(a.noisy, b.noisy), 0.35, 0.75)) * (1 - narrow);
+  for (size_t s = 0; s < scores.size(); ++s)
+    std::ranges::copy(std::array{scores[s] * (1 - narrow - noisy), scores[s] * narrow, scores[s] * noisy}, &row[3 * s]);
   std::ranges::copy(std::array{narrow, noisy}, &row[3 * scores.size()]);
 }
 
@@ -146,7 +153,8 @@ double Model::score(const Voiceprint& enrolled, const Voiceprint& test, std::spa
   return cohort ? normalized_score(enrolled.placement, test.placement) : fuse(scores, enrolled.traits, test.traits);
 }
 
-double Model::calibration_input(const Voiceprint& enrolled, const Voiceprint& test, std::span<const float> scores) const {
+double Model::calibration_input(const Voiceprint& enrolled, const Voiceprint& test,
+                                std::span<const float> scores) const {
   const double own = score(enrolled, test, scores);
   return cohort ? blend(own, plain.value().rarity(scores[0], enrolled.traits, test.traits), enrolled, test) : own;
 }
@@ -166,7 +174,8 @@ Comparison Model::compare(const Voiceprint& enrolled, const Voiceprint& test, st
   if (!enrolled.covered && !test.covered) return {wary_of_children(of_plain, a, b), own};
   Comparison result{normalized(blend(own, of_plain.rarity, enrolled, test), a, b), own};
   const double margin = vouched ? kVetoMargin + kUnlikeLinesMargin * unlike_lines(a, b) : 0;
-  const double doubt = ramp((enrolled.strangeness + test.strangeness) / 2, kFamiliar, kStrange) * (1 - unlike_lines(a, b));
+  const double doubt =
+      ramp((enrolled.strangeness + test.strangeness) / 2, kFamiliar, kStrange) * (1 - unlike_lines(a, b));
   result.rarity = std::min(result.rarity, of_plain.rarity + (1 - doubt) * margin);
   result.llr -= doubt * std::max(0.0, result.llr - of_plain.llr);
   return result;

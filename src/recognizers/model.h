@@ -24,7 +24,7 @@ struct Voiceprint {
   Conditions conditions;
   Traits traits{};
   Placement placement{};
-  bool covered = false;  // by the model's cohort
+  bool covered = false;   // by the model's cohort
   float strangeness = 0;  // to that cohort
 
   bool usable() const { return !prints.empty(); }
@@ -71,7 +71,8 @@ struct Model {
   Cohort::IsSelf self_test(const Traits& voice) const;
 
   // A row for each trial and a column for each system. It is zero where a side is not usable.
-  Matrix system_scores(std::span<const Voiceprint> enrolled, std::span<const Voiceprint> tests, std::span<const Trial> trials, int threads = 1) const;
+  Matrix system_scores(std::span<const Voiceprint> enrolled, std::span<const Voiceprint> tests,
+                       std::span<const Trial> trials, int threads = 1) const;
 
   // In these, both sides are usable, and `scores` is their trial's row.
   Comparison compare(const Voiceprint& enrolled, const Voiceprint& test, std::span<const float> scores) const;
@@ -84,7 +85,8 @@ struct Model {
   double fuse(std::span<const float> scores, const Traits& a, const Traits& b) const;
 };
 
-// Each system's score, also times how far the trial is by telephone and in noise, so that its weight can follow those.
+// Each system's score times how far the trial is clean, by telephone and in noise, so that it has a weight for each.
+// Then those last two alone.
 constexpr size_t fusion_size(size_t systems) { return 3 * systems + 2; }
 void fusion_row(std::span<const float> scores, const Traits& a, const Traits& b, std::span<float> row);
 

@@ -50,7 +50,8 @@ Cohort cohort_of(Container& file, size_t dimensions) {
                 .usual_closeness = file.header.at("usual_closeness")};
   const size_t members = cohort.traits.size();
   require_whole(members > 0 && cohort.members.rows() == members && cohort.centered_members.rows() == members);
-  require_whole(cohort.owners.empty() || (cohort.owners.size() == members && std::ranges::max(cohort.owners) < members));
+  require_whole(cohort.owners.empty() ||
+                (cohort.owners.size() == members && std::ranges::max(cohort.owners) < members));
   return cohort;
 }
 
@@ -83,8 +84,10 @@ Model model_of(Container file, const std::string& name, int threads) {
               .vouched = header.at("vouched"),
               .training_speakers = header.at("training_speakers")};
   const size_t systems = model.systems.size();
-  require_whole(systems > 0 && systems <= Recipe::kMostSystems && (model.fusion.empty() || model.fusion.size() == fusion_size(systems) + 1));
-  require_whole(model.child_cue.weights.size() == kVoiceShapeSize && model.learner_cue.weights.size() == kVoiceShapeSize);
+  require_whole(systems > 0 && systems <= Recipe::kMostSystems &&
+                (model.fusion.empty() || model.fusion.size() == fusion_size(systems) + 1));
+  require_whole(model.child_cue.weights.size() == kVoiceShapeSize &&
+                model.learner_cue.weights.size() == kVoiceShapeSize);
   if (file.blobs.contains("cohort")) {
     require_whole(model.is_bare_network() && model.plain);
     model.cohort = cohort_of(file, model.systems.front().recognizer().dimensions());
@@ -134,7 +137,9 @@ Model model_from_bytes(std::string_view bytes, const std::string& name, int thre
 Model load_model(const std::string& name, int threads) {
   if (const ShippedModel* shipped = find_shipped(name)) return model_from_bytes(shipped->bytes(), name, threads);
   if (!std::filesystem::exists(name)) {
-    throw ModelError("'{}' is neither a model's name nor a file; `earmark models` lists the names, and `earmark train` makes files", name);
+    throw ModelError(
+        "'{}' is neither a model's name nor a file; `earmark models` lists the names, and `earmark train` makes files",
+        name);
   }
   return model_from_bytes(MappedFile(name).bytes(), name, threads);
 }

@@ -13,7 +13,8 @@ constexpr size_t kBlockModels = 48;
 constexpr size_t kMostWastePerTrial = 10;
 
 // `chosen` are trials, in the order of their enrollments.
-std::vector<std::span<const uint32_t>> blocks_of(std::span<const uint32_t> chosen, std::span<const Trial> trials, size_t most_models) {
+std::vector<std::span<const uint32_t>> blocks_of(std::span<const uint32_t> chosen, std::span<const Trial> trials,
+                                                 size_t most_models) {
   std::vector<std::span<const uint32_t>> blocks;
   while (!chosen.empty()) {
     size_t end = 1;
@@ -28,8 +29,14 @@ std::vector<std::span<const uint32_t>> blocks_of(std::span<const uint32_t> chose
 
 class BlockScorer {
  public:
-  BlockScorer(const Model& model, std::span<const Voiceprint> enrolled, std::span<const Voiceprint> tests, std::span<const Trial> trials, Matrix& scores)
-      : model_(model), enrolled_(enrolled), tests_(tests), trials_(trials), scores_(scores), columns_(tests.size(), kAbsent) {}
+  BlockScorer(const Model& model, std::span<const Voiceprint> enrolled, std::span<const Voiceprint> tests,
+              std::span<const Trial> trials, Matrix& scores)
+      : model_(model),
+        enrolled_(enrolled),
+        tests_(tests),
+        trials_(trials),
+        scores_(scores),
+        columns_(tests.size(), kAbsent) {}
 
   void score(std::span<const uint32_t> chosen) {
     std::vector<uint32_t> models;
@@ -51,7 +58,8 @@ class BlockScorer {
  private:
   static constexpr uint32_t kAbsent = ~uint32_t{0};
 
-  void score_whole(std::span<const uint32_t> chosen, std::span<const uint32_t> models, std::span<const uint32_t> tests) {
+  void score_whole(std::span<const uint32_t> chosen, std::span<const uint32_t> models,
+                   std::span<const uint32_t> tests) {
     for (size_t s = 0; s < model_.systems.size(); ++s) {
       const auto prints_of = [s](std::span<const Voiceprint> voices, std::span<const uint32_t> indexes) {
         std::vector<const Print*> prints(indexes.size());
@@ -77,7 +85,8 @@ class BlockScorer {
 
 }  // namespace
 
-Matrix Model::system_scores(std::span<const Voiceprint> enrolled, std::span<const Voiceprint> tests, std::span<const Trial> trials, int threads) const {
+Matrix Model::system_scores(std::span<const Voiceprint> enrolled, std::span<const Voiceprint> tests,
+                            std::span<const Trial> trials, int threads) const {
   std::vector<uint32_t> order;
   order.reserve(trials.size());
   for (uint32_t i = 0; i < trials.size(); ++i) {

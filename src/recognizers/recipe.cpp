@@ -14,8 +14,8 @@ namespace earmark {
 using nlohmann::json;
 
 // The words are in the order of the enumeration.
-#define EARMARK_WORDS(Enum, ...)                                                                  \
-  constexpr std::array kWordsOf##Enum = std::to_array<std::string_view>({__VA_ARGS__});           \
+#define EARMARK_WORDS(Enum, ...)                                                                 \
+  constexpr std::array kWordsOf##Enum = std::to_array<std::string_view>({__VA_ARGS__});          \
   static void to_json(json& to, Enum value) { to = kWordsOf##Enum[static_cast<size_t>(value)]; } \
   static void from_json(const json& from, Enum& value) { value = static_cast<Enum>(index_of(from, kWordsOf##Enum)); }
 
@@ -36,11 +36,14 @@ EARMARK_WORDS(Scoring, "exact", "fast")
 EARMARK_WORDS(Norm, "none", "z", "t", "zt", "s", "adaptive", "h", "f")
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(FrontEndPlan, kind, rate, frame_ms, hop_ms, window, preemphasis, bands,
-    low_hz, high_hz, warp_hz, log_offset, cepstra, zeroth, lifter, rasta, deltas, pitch, energy_vad, normalize, sliding_seconds)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(BackendPlan, scaling, nap, nap_softness, lda, wccn, compare, ridge, svm_background)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SystemRecipe, method, network, front_end, second_stream, mixtures, iterations,
-    temperature, relevance, scoring, top_n, factors, channel_factors, classes, words, relative, backend, augment, norm, cohort,
-    cohort_top, norm_column)
+                                                low_hz, high_hz, warp_hz, log_offset, cepstra, zeroth, lifter, rasta,
+                                                deltas, pitch, energy_vad, normalize, sliding_seconds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(BackendPlan, scaling, nap, nap_softness, lda, wccn, compare, ridge,
+                                                svm_background)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SystemRecipe, method, network, front_end, second_stream, mixtures,
+                                                iterations, temperature, relevance, scoring, top_n, factors,
+                                                channel_factors, classes, words, relative, backend, augment, norm,
+                                                cohort, cohort_top, norm_column, clean_weight)
 
 namespace {
 
@@ -89,8 +92,10 @@ void SystemRecipe::check() const {
   require_range("svm_background", backend.svm_background, 2, 4000);
   require_range("cohort", cohort, 5, 10'000);
   require_range("cohort_top", cohort_top, 2, 10'000);
+  require_range("clean_weight", clean_weight, 0, 1000);
   if ((norm == Norm::h) == norm_column.empty()) {
-    throw InputError("H-norm and the column that names each recording's channel go together: --norm h --norm-column COLUMN");
+    throw InputError(
+        "H-norm and the column that names each recording's channel go together: --norm h --norm-column COLUMN");
   }
 }
 
@@ -99,7 +104,8 @@ json json_of(const FrontEndPlan& plan) { return plan; }
 json json_of(const SystemRecipe& recipe) {
   json settings = recipe;
   const Method& method = find_method(recipe.method);
-  for (auto entry = settings.begin(); entry != settings.end();) entry = method.reads(entry.key()) ? std::next(entry) : settings.erase(entry);
+  for (auto entry = settings.begin(); entry != settings.end();)
+    entry = method.reads(entry.key()) ? std::next(entry) : settings.erase(entry);
   return settings;
 }
 
@@ -120,7 +126,6 @@ SystemRecipe system_recipe_from(const json& json) {
 }
 
 Recipe recipe_from(const json& json) try {
-  
   Recipe recipe{{}, json.value("balance", std::vector<std::string>()), json.value("denoise", false)};
   for (const auto& system : json.at("systems")) recipe.systems.push_back(system_recipe_from(system));
   require_range("the count of systems", recipe.systems.size(), 1, Recipe::kMostSystems);

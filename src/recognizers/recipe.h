@@ -53,6 +53,7 @@ struct SystemRecipe {
   size_t cohort = 1000;
   size_t cohort_top = 200;
   std::string norm_column{};
+  double clean_weight = 0;  // in a fusion, against the other systems'; if all are 0, they are learned
 
   // Throws InputError for a setting that is out of range.
   void check() const;

@@ -25,7 +25,7 @@ enum class Use : uint8_t { as_model, as_test, both };
 // A voice as one system scores it.
 struct Print {
   std::vector<float> model{};
-  std::vector<float> test{};  // empty where `model` serves as both
+  std::vector<float> test{};        // empty where `model` serves as both
   std::vector<uint32_t> indexes{};  // whatever else the test needs
 
   // For the normalizer.

@@ -15,8 +15,12 @@ namespace {
 class TwoStreams {
  public:
   TwoStreams(const SystemRecipe& recipe, const Gmm& background)
-      : first_(recipe.front_end), second_(recipe.second_stream), aligner_(background, recipe.temperature, kLeastPosteriorShare) {
-    const auto frames_of = [](const FrontEndPlan& plan) { return std::tuple(plan.rate, plan.frame_ms, plan.hop_ms, plan.energy_vad); };
+      : first_(recipe.front_end),
+        second_(recipe.second_stream),
+        aligner_(background, recipe.temperature, kLeastPosteriorShare) {
+    const auto frames_of = [](const FrontEndPlan& plan) {
+      return std::tuple(plan.rate, plan.frame_ms, plan.hop_ms, plan.energy_vad);
+    };
     if (frames_of(first_.plan()) != frames_of(second_.plan())) {
       throw InputError("the two streams have to agree in rate, frame_ms, hop_ms and energy_vad");
     }
@@ -36,7 +40,8 @@ class TwoStreams {
 
 class Residuals : public VectorSource, Embedder {
  public:
-  Residuals(const SystemRecipe& recipe, const Archive& archive, int /*threads*/) : Residuals(recipe, archive, load_background(recipe, archive)) {}
+  Residuals(const SystemRecipe& recipe, const Archive& archive, int /*threads*/)
+      : Residuals(recipe, archive, load_background(recipe, archive)) {}
 
   const Embedder& embedder() const override { return *this; }
   std::string fingerprint() const override { return fingerprint_; }
@@ -52,9 +57,10 @@ class Residuals : public VectorSource, Embedder {
     const size_t size = layout_.dimensions;
     Matrix rows(evidence.rows(), layout_.supervector());
     for (size_t c = 0; c < layout_.mixtures; ++c) {
-      multiply(layout_.sums(evidence).column_range(c * size, size), Operand(maps_).row_range(c * size, size).transposed(),
-               rows.values().data() + c * size, rows.columns());
-      for (size_t i = 0; i < rows.rows(); ++i) scale(rows.row(i).subspan(c * size, size), 1 / (evidence.row(i)[c] + relevance_));
+      multiply(layout_.sums(evidence).column_range(c * size, size),
+               Operand(maps_).row_range(c * size, size).transposed(), rows.values().data() + c * size, rows.columns());
+      for (size_t i = 0; i < rows.rows(); ++i)
+        scale(rows.row(i).subspan(c * size, size), 1 / (evidence.row(i)[c] + relevance_));
     }
     return rows;
   }
@@ -69,7 +75,9 @@ class Residuals : public VectorSource, Embedder {
         means_(archive.matrix("second_means", layout_.mixtures, layout_.dimensions)),
         maps_(archive.matrix("whitening", layout_.supervector(), layout_.dimensions)),
         ones_(layout_.dimensions, std::vector<float>(layout_.supervector(), 1)),
-        fingerprint_(fingerprint_of("residual", {json_of(recipe.front_end), json_of(recipe.second_stream), recipe.temperature}, means_.values())) {}
+        fingerprint_(fingerprint_of("residual",
+                                    {json_of(recipe.front_end), json_of(recipe.second_stream), recipe.temperature},
+                                    means_.values())) {}
 
   // What all of a clip's sounds share is mostly the microphone's, and partly the voice's.
   void lessen_tilt(std::span<float> row) const {
@@ -80,7 +88,8 @@ class Residuals : public VectorSource, Embedder {
       add_scaled(tilt, layout_.sums_of(row, c), 1);
       frames += row[c];
     }
-    for (size_t c = 0; c < layout_.mixtures; ++c) add_scaled(layout_.sums_of(row, c).first(cepstra_), tilt, -kRemovedShare * row[c] / frames);
+    for (size_t c = 0; c < layout_.mixtures; ++c)
+      add_scaled(layout_.sums_of(row, c).first(cepstra_), tilt, -kRemovedShare * row[c] / frames);
   }
 
   StatisticsLayout layout_;
@@ -129,7 +138,8 @@ void train_whitening(const TrainingSet& set, const SystemRecipe& recipe, Archive
 }  // namespace
 
 Method residual_method() {
-  return vector_method<Residuals, train_whitening>("residual", " front_end second_stream mixtures iterations temperature relevance backend ");
+  return vector_method<Residuals, train_whitening>(
+      "residual", " front_end second_stream mixtures iterations temperature relevance backend ");
 }
 
 }  // namespace earmark

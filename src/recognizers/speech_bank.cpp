@@ -44,7 +44,8 @@ Sound augmented(SoundView speech, Augmentation kind, uint32_t speaker, Random& r
       return with_reverberation(speech, decay_seconds, direct_to_tail_db, random.below(1U << 30));
     }
     case Augmentation::telephone:
-      return through_line(speech, {.low_hz = random.uniform(200, 340), .high_hz = random.uniform(3300, 3700),
+      return through_line(speech, {.low_hz = random.uniform(200, 340),
+                                   .high_hz = random.uniform(3300, 3700),
                                    .filter_order = std::array{2, 4, 6, 8, 16}[random.below(5)]});
     default:
       // It stands for another speaker, so all of one speaker's recordings move alike.
@@ -61,7 +62,8 @@ std::string name_of(std::string_view what, size_t shard, SpeechBank::Copy copy) 
 SpeechBank::SpeechBank(std::vector<Entry> entries, const Means& means)
     : entries_(std::move(entries)), means_(means), imported_(is_imported(entries_.front().sample)) {
   for (const Entry& entry : entries_) {
-    if (is_imported(entry.sample) != imported_) throw InputError("{}: training takes either audio or arrays, not both", entry.sample.id);
+    if (is_imported(entry.sample) != imported_)
+      throw InputError("{}: training takes either audio or arrays, not both", entry.sample.id);
   }
   const size_t most = std::clamp<size_t>(entries_.size() / 48, 1, 32);
   std::vector<size_t> starts;
@@ -73,7 +75,8 @@ SpeechBank::SpeechBank(std::vector<Entry> entries, const Means& means)
   parallel_in_order(
       starts.size() - 1, starts.size(), means.threads,
       [&](size_t s) {
-        Archive index = means.workspace.once(name_of("index", s, {}), [&] { return listen(s, starts[s], starts[s + 1]); });
+        Archive index =
+            means.workspace.once(name_of("index", s, {}), [&] { return listen(s, starts[s], starts[s + 1]); });
         progress.advance(starts[s + 1] - starts[s]);
         return index;
       },
@@ -95,11 +98,13 @@ Archive SpeechBank::listen(size_t shard, size_t first, size_t end) const {
     try {
       if (imported_) {
         const Matrix array = imported_array(entries_[i].sample);
-        if (dot(array.values(), array.values()) == 0) throw InputError("{}: there is no embedding for it", entries_[i].sample.id);
+        if (dot(array.values(), array.values()) == 0)
+          throw InputError("{}: there is no embedding for it", entries_[i].sample.id);
         pieces.push_back({i, 1});
         continue;
       }
-      voice = hear_voice({&deaf}, entries_[i].sample, {.whole = means_.listening.whole, .measure = false, .keep_seconds = kMostSeconds});
+      voice = hear_voice({&deaf}, entries_[i].sample,
+                         {.whole = means_.listening.whole, .measure = false, .keep_seconds = kMostSeconds});
     } catch (const Error& error) {
       left_out.push_back({i, error.what(), 0});
       continue;
@@ -123,7 +128,8 @@ RecordFile SpeechBank::recorded(size_t shard, Copy copy) const {
     RecordWriter file(path);
     Random random(shard * 16 + static_cast<size_t>(*copy));
     for (size_t p = 0; p < shards_[shard].pieces.size(); ++p) {
-      add_speech(file, augmented(read_speech(originals, p), *copy, entries_[shards_[shard].pieces[p].entry].speaker, random));
+      add_speech(file,
+                 augmented(read_speech(originals, p), *copy, entries_[shards_[shard].pieces[p].entry].speaker, random));
     }
     file.commit();
   }
@@ -136,7 +142,8 @@ Sound SpeechBank::as_heard(const RecordFile& file, size_t piece) const {
 
 Sound SpeechBank::speech(size_t shard, size_t piece) const { return as_heard(recorded(shard, {}), piece); }
 
-RecordFile SpeechBank::evidence(size_t shard, Copy copy, const Embedder& embedder, const std::string& fingerprint) const {
+RecordFile SpeechBank::evidence(size_t shard, Copy copy, const Embedder& embedder,
+                                const std::string& fingerprint) const {
   const Path path = means_.workspace.file(name_of(sha256(fingerprint).substr(0, 16), shard, copy));
   if (std::filesystem::exists(path)) return RecordFile(path);
   const RecordFile sounds = recorded(shard, copy);

@@ -23,7 +23,8 @@ class StatisticsSource : public VectorSource {
 class Ivectors : public StatisticsSource {
  public:
   Ivectors(const SystemRecipe& recipe, const Archive& archive, int threads)
-      : StatisticsSource(recipe, archive), subspace_(archive.matrix("variability", embedder().layout().supervector()), embedder().layout(), threads) {
+      : StatisticsSource(recipe, archive),
+        subspace_(archive.matrix("variability", embedder().layout().supervector()), embedder().layout(), threads) {
     require_whole(subspace_.rank() > 0 && subspace_.rank() <= recipe.factors);
   }
 
@@ -38,14 +39,17 @@ void train_variability(const TrainingSet& set, const SystemRecipe& recipe, Archi
   train_background(set, recipe, archive);
   const StatisticsEmbedder embedder(recipe, archive);
   const Heard heard = set.hear(embedder, embedder.fingerprint(), recipe.augment);
-  const SubspaceData data = all_rows(heard, embedder.fingerprint() + json_of(recipe).at("augment").dump(), set.threads());
-  archive.put("variability", train_subspace(set, data, embedder.layout(), recipe.factors, recipe.iterations), Archive::Grain::coarse);
+  const SubspaceData data =
+      all_rows(heard, embedder.fingerprint() + json_of(recipe).at("augment").dump(), set.threads());
+  archive.put("variability", train_subspace(set, data, embedder.layout(), recipe.factors, recipe.iterations),
+              Archive::Grain::coarse);
 }
 
 // The adapted means, scaled so that distance bounds the divergence (Campbell, Sturim and Reynolds, 2006).
 class Supervectors : public StatisticsSource {
  public:
-  Supervectors(const SystemRecipe& recipe, const Archive& archive, int /*threads*/) : StatisticsSource(recipe, archive), relevance_(recipe.relevance) {}
+  Supervectors(const SystemRecipe& recipe, const Archive& archive, int /*threads*/)
+      : StatisticsSource(recipe, archive), relevance_(recipe.relevance) {}
 
   size_t dimensions() const override { return embedder().layout().supervector(); }
 
@@ -55,8 +59,8 @@ class Supervectors : public StatisticsSource {
     for (size_t i = 0; i < rows.rows(); ++i) {
       const std::vector<float> offsets = layout.map_offsets(evidence.row(i), relevance_);
       for (size_t c = 0; c < layout.mixtures; ++c) {
-        add_scaled(rows.row(i).subspan(c * layout.dimensions, layout.dimensions), std::span(offsets).subspan(c * layout.dimensions),
-                   std::sqrt(embedder().background().weights[c]));
+        add_scaled(rows.row(i).subspan(c * layout.dimensions, layout.dimensions),
+                   std::span(offsets).subspan(c * layout.dimensions), std::sqrt(embedder().background().weights[c]));
       }
     }
     return rows;
@@ -86,14 +90,19 @@ class MllrTransforms : public StatisticsSource {
 
 }  // namespace
 
-Method ivector_method() { return vector_method<Ivectors, train_variability>("ivector", " front_end mixtures iterations temperature factors backend "); }
+Method ivector_method() {
+  return vector_method<Ivectors, train_variability>("ivector",
+                                                    " front_end mixtures iterations temperature factors backend ");
+}
 
 Method supervector_method() {
-  return vector_method<Supervectors, train_background>("supervector", " front_end mixtures iterations temperature relevance backend ");
+  return vector_method<Supervectors, train_background>("supervector",
+                                                       " front_end mixtures iterations temperature relevance backend ");
 }
 
 Method mllr_method() {
-  return vector_method<MllrTransforms, train_background>("mllr", " front_end mixtures iterations temperature relevance classes backend ");
+  return vector_method<MllrTransforms, train_background>(
+      "mllr", " front_end mixtures iterations temperature relevance classes backend ");
 }
 
 }  // namespace earmark

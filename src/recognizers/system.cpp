@@ -33,7 +33,9 @@ void save_members(const System::Members& members, Archive& archive) {
 System::Members load_members(const SystemRecipe& recipe, const Archive& archive, const Recognizer& recognizer) {
   System::Members members;
   if (!archive.header.contains(kCohort)) return members;
-  const auto blob = [&](const char* name) { return archive.blobs.contains(name) ? std::string_view(archive.blobs.at(name)) : ""; };
+  const auto blob = [&](const char* name) {
+    return archive.blobs.contains(name) ? std::string_view(archive.blobs.at(name)) : "";
+  };
   const std::vector<uint64_t> sizes = values_of<uint64_t>(blob("cohort.sizes"));
   const std::vector<float> all_values = archive.values("cohort.values");
   const std::vector<uint32_t> all_indexes = values_of<uint32_t>(blob("cohort.indexes"));
@@ -45,24 +47,29 @@ System::Members load_members(const SystemRecipe& recipe, const Archive& archive,
     return std::vector(part.begin(), part.end());
   };
   Normalizer& normalizer = members.normalizer;
-  normalizer = {recipe.norm, 0, values_of<uint32_t>(blob("cohort.channels")), values_of<Spread>(blob("cohort.spreads")), archive.header[kCohort].at("target_mean")};
+  normalizer = {recipe.norm, 0, values_of<uint32_t>(blob("cohort.channels")), values_of<Spread>(blob("cohort.spreads")),
+                archive.header[kCohort].at("target_mean")};
   for (size_t i = 0; i + 3 <= sizes.size(); i += 3) {
-    const Print& print = members.prints.emplace_back(Print{take(values, sizes[i]), take(values, sizes[i + 1]), take(indexes, sizes[i + 2])});
-    require_whole((!normalizer.needs_models() || recognizer.could_give(print, Use::as_model)) && (!normalizer.needs_tests() || recognizer.could_give(print, Use::as_test)));
+    const Print& print = members.prints.emplace_back(
+        Print{take(values, sizes[i]), take(values, sizes[i + 1]), take(indexes, sizes[i + 2])});
+    require_whole((!normalizer.needs_models() || recognizer.could_give(print, Use::as_model)) &&
+                  (!normalizer.needs_tests() || recognizer.could_give(print, Use::as_test)));
   }
   members.lines = archive.header[kCohort].at("lines");
   const size_t count = members.prints.size();
   // In a small cohort, the highest scores would be all of them.
   normalizer.top = std::min(recipe.cohort_top, std::max<size_t>(5, count / 2));
   require_whole(count > 0 && (recipe.norm != Norm::zt || normalizer.member_spreads.size() == count) &&
-                (recipe.norm != Norm::h || (normalizer.channels.size() == count && std::ranges::max(normalizer.channels) <= members.lines.size())));
+                (recipe.norm != Norm::h || (normalizer.channels.size() == count &&
+                                            std::ranges::max(normalizer.channels) <= members.lines.size())));
   return members;
 }
 
 }  // namespace
 
 System::System(Archive archive, int threads)
-    : recipe_(system_recipe_from(archive.header.at("recipe"))), recognizer_(find_method(recipe_.method).load(recipe_, archive, threads)) {
+    : recipe_(system_recipe_from(archive.header.at("recipe"))),
+      recognizer_(find_method(recipe_.method).load(recipe_, archive, threads)) {
   const std::string fingerprint = recognizer_->fingerprint();
   if (const std::string made_for = archive.header.value("fingerprint", fingerprint); made_for != fingerprint) {
     throw ModelError("it was made for {}, which this Earmark does not have; train or calibrate again", made_for);
@@ -105,7 +112,8 @@ std::optional<float> System::own_mean(const Clues& voice) const {
   return sum / static_cast<float>(tried);
 }
 
-std::vector<Print> System::prepare(std::span<const Clues> voices, Use use, std::span<const std::string_view> lines) const {
+std::vector<Print> System::prepare(std::span<const Clues> voices, Use use,
+                                   std::span<const std::string_view> lines) const {
   std::vector<Print> prints = recognizer_->prepare(voices, use);
   const Normalizer& normalizer = members_->normalizer;
   const std::vector<const Print*> cohort = pointers_to(members_->prints);
@@ -113,11 +121,13 @@ std::vector<Print> System::prepare(std::span<const Clues> voices, Use use, std::
   if (use != Use::as_test && normalizer.needs_tests()) {
     scores = recognizer_->score(pointers_to(prints), cohort);
     for (size_t v = 0; v < prints.size(); ++v) {
-      prints[v].model_spreads = normalizer.of_model(scores.row(v), normalizer.kind == Norm::f ? own_mean(voices[v]) : std::nullopt);
+      prints[v].model_spreads =
+          normalizer.of_model(scores.row(v), normalizer.kind == Norm::f ? own_mean(voices[v]) : std::nullopt);
     }
   }
   if (use != Use::as_model && normalizer.needs_models()) {
-    if (scores.rows() == 0 || !recognizer_->symmetric()) scores = transpose(recognizer_->score(cohort, pointers_to(prints)));
+    if (scores.rows() == 0 || !recognizer_->symmetric())
+      scores = transpose(recognizer_->score(cohort, pointers_to(prints)));
     for (size_t v = 0; v < prints.size(); ++v) prints[v].test_spread = normalizer.of_test(scores.row(v));
   }
   for (size_t v = 0; v < lines.size(); ++v) {
@@ -132,7 +142,8 @@ Matrix System::score(Prints models, Prints tests) const {
   const Normalizer& normalizer = members_->normalizer;
   for (size_t m = 0; normalizer.kind != Norm::none && m < models.size(); ++m) {
     for (size_t t = 0; t < tests.size(); ++t) {
-      scores.row(m)[t] = normalizer(scores.row(m)[t], models[m]->model_spreads, tests[t]->test_spread, tests[t]->channel);
+      scores.row(m)[t] =
+          normalizer(scores.row(m)[t], models[m]->model_spreads, tests[t]->test_spread, tests[t]->channel);
     }
   }
   return scores;

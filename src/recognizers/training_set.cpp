@@ -11,9 +11,13 @@
 
 namespace earmark {
 
-size_t Heard::size_of(size_t item) const { return files_[items_[item].file].size_of(items_[item].record) / sizeof(float); }
+size_t Heard::size_of(size_t item) const {
+  return files_[items_[item].file].size_of(items_[item].record) / sizeof(float);
+}
 
-std::vector<float> Heard::values(size_t item) const { return files_[items_[item].file].read<std::vector<float>>(items_[item].record); }
+std::vector<float> Heard::values(size_t item) const {
+  return files_[items_[item].file].read<std::vector<float>>(items_[item].record);
+}
 
 Matrix Heard::rows(std::span<const size_t> items, int threads) const {
   Matrix rows(items.size(), size_of(0));
@@ -61,7 +65,9 @@ TrainingSet::TrainingSet(const SpeechBank& bank, std::optional<size_t> held_out_
   }
   for (const SpeechBank::Entry& entry : bank.entries()) {
     const auto own = seconds_by_group.find(entry.sample.group);
-    weights_.push_back(own == seconds_by_group.end() ? 0 : static_cast<float>(seconds / own->second / static_cast<double>(seconds_by_group.size())));
+    weights_.push_back(own == seconds_by_group.end()
+                           ? 0
+                           : static_cast<float>(seconds / own->second / static_cast<double>(seconds_by_group.size())));
   }
 }
 
@@ -72,12 +78,14 @@ const Sample& TrainingSet::first_sample() const {
   throw InputError("there is no speech to train on");
 }
 
-Heard TrainingSet::hear(const Embedder& embedder, const std::string& fingerprint, std::span<const Augmentation> copies) const {
+Heard TrainingSet::hear(const Embedder& embedder, const std::string& fingerprint,
+                        std::span<const Augmentation> copies) const {
   std::vector<std::pair<size_t, SpeechBank::Copy>> parts;
   for (const size_t shard : shards_) {
     parts.emplace_back(shard, std::nullopt);
     for (const Augmentation copy : imported() ? copies.first(0) : copies) {
-      if (std::ranges::find(parts, std::pair(shard, SpeechBank::Copy(copy))) == parts.end()) parts.emplace_back(shard, copy);
+      if (std::ranges::find(parts, std::pair(shard, SpeechBank::Copy(copy))) == parts.end())
+        parts.emplace_back(shard, copy);
     }
   }
   Heard heard;
@@ -93,7 +101,8 @@ Heard TrainingSet::hear(const Embedder& embedder, const std::string& fingerprint
       if (heard.files_[f].size_of(p) == 0) continue;
       const SpeechBank::Piece& piece = bank_.shards()[shard].pieces.at(p);
       const SpeechBank::Entry& entry = bank_.entries()[piece.entry];
-      heard.items_.push_back({2 * entry.speaker + (copy == Augmentation::speed ? 1 : 0), &entry.sample, piece.seconds, weights_[piece.entry], !copy, f, p});
+      heard.items_.push_back({2 * entry.speaker + (copy == Augmentation::speed ? 1 : 0), &entry.sample, piece.seconds,
+                              weights_[piece.entry], !copy, f, p});
     }
   }
   if (heard.items_.empty()) throw InputError("there is no speech to train on");

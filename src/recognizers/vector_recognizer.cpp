@@ -16,7 +16,8 @@ class VectorRecognizer : public Recognizer {
  public:
   VectorRecognizer(std::unique_ptr<VectorSource> source, const BackendPlan& plan, const Archive& archive, int threads)
       : source_(std::move(source)), comparer_(plan.compare), backend_(Backend::load(archive, source_->dimensions())) {
-    require_whole((comparer_ == Comparer::plda) == !backend_.plda_between.empty() && (comparer_ == Comparer::svm) == (backend_.svm_background.rows() > 0));
+    require_whole((comparer_ == Comparer::plda) == !backend_.plda_between.empty() &&
+                  (comparer_ == Comparer::svm) == (backend_.svm_background.rows() > 0));
     if (comparer_ == Comparer::svm) svm_.emplace(std::move(backend_.svm_background), threads);
   }
 
@@ -80,7 +81,8 @@ class VectorRecognizer : public Recognizer {
 
 }  // namespace
 
-std::unique_ptr<Recognizer> vector_recognizer(std::unique_ptr<VectorSource> source, const BackendPlan& plan, const Archive& archive, int threads) {
+std::unique_ptr<Recognizer> vector_recognizer(std::unique_ptr<VectorSource> source, const BackendPlan& plan,
+                                              const Archive& archive, int threads) {
   return std::make_unique<VectorRecognizer>(std::move(source), plan, archive, threads);
 }
 
@@ -92,11 +94,13 @@ void train_backend(const TrainingSet& set, const SystemRecipe& recipe, const Vec
   constexpr size_t kPerSpeakerAndRound = 4;
   constexpr size_t kBatch = 128;
   const Heard heard = set.hear(source.embedder(), source.fingerprint(), recipe.augment);
-  const std::vector<size_t> items = heard.spread_over_speakers(std::min(kMostVectors, kMostValues / source.dimensions()), kPerSpeakerAndRound);
+  const std::vector<size_t> items =
+      heard.spread_over_speakers(std::min(kMostVectors, kMostValues / source.dimensions()), kPerSpeakerAndRound);
   Matrix vectors(items.size(), source.dimensions());
   Progress progress = set.progress("Training the back end", items.size());
   parallel_runs(items.size(), kBatch, set.threads(), [&](size_t first, size_t end) {
-    std::ranges::copy(source.vectors(heard.rows(std::span(items).subspan(first, end - first))).values(), vectors.row(first).begin());
+    std::ranges::copy(source.vectors(heard.rows(std::span(items).subspan(first, end - first))).values(),
+                      vectors.row(first).begin());
     progress.advance(end - first);
   });
   std::vector<uint32_t> speakers(items.size());

@@ -3,7 +3,6 @@
 #include <memory>
 #include <string>
 
-
 #include "recognizers/methods.h"
 
 namespace earmark {
@@ -22,11 +21,13 @@ class VectorSource {
 };
 
 // The chain that they share: project, average a speaker's recordings, and compare.
-std::unique_ptr<Recognizer> vector_recognizer(std::unique_ptr<VectorSource> source, const BackendPlan& plan, const Archive& archive, int threads);
+std::unique_ptr<Recognizer> vector_recognizer(std::unique_ptr<VectorSource> source, const BackendPlan& plan,
+                                              const Archive& archive, int threads);
 
 void train_backend(const TrainingSet& set, const SystemRecipe& recipe, const VectorSource& source, Archive& archive);
 
-// The row of the table for a method whose `Source` is made from the recipe and the archive. `prepare` trains what that needs.
+// The row of the table for a method whose `Source` is made from the recipe and the archive. `prepare` trains what that
+// needs.
 template <typename Source, void (*prepare)(const TrainingSet&, const SystemRecipe&, Archive&)>
 Method vector_method(std::string_view name, std::string_view settings) {
   return {name, settings,
@@ -35,7 +36,8 @@ Method vector_method(std::string_view name, std::string_view settings) {
             train_backend(set, recipe, Source(recipe, archive, set.threads()), archive);
           },
           [](const SystemRecipe& recipe, const Archive& archive, int threads) {
-            return vector_recognizer(std::make_unique<Source>(recipe, archive, threads), recipe.backend, archive, threads);
+            return vector_recognizer(std::make_unique<Source>(recipe, archive, threads), recipe.backend, archive,
+                                     threads);
           }};
 }
 

@@ -29,7 +29,8 @@ class Vq : public Recognizer {
       prints[v].test.assign(frames.values().begin(), frames.values().end());
       // Lively speech is far from everyone's words, so distortion is taken against that under the test's own mean.
       const std::vector<float> mean = column_means(frames);
-      const float own = mean_distortions(std::array{mean.data()}, 1, mean.size(), std::array{frames.values()}).values()[0];
+      const float own =
+          mean_distortions(std::array{mean.data()}, 1, mean.size(), std::array{frames.values()}).values()[0];
       prints[v].test.push_back(recipe_.relative ? own + kLeastDistortion : 1);
     }
     return prints;
@@ -46,7 +47,8 @@ class Vq : public Recognizer {
   }
 
   bool could_give(const Print& print, Use use) const override {
-    return use == Use::as_model ? print.model.size() == recipe_.words * embedder_.width() : !print.test.empty() && embedder_.holds(print.test.size() - 1);
+    return use == Use::as_model ? print.model.size() == recipe_.words * embedder_.width()
+                                : !print.test.empty() && embedder_.holds(print.test.size() - 1);
   }
 
  private:
@@ -59,7 +61,8 @@ class Vq : public Recognizer {
 }  // namespace
 
 Method vq_method() {
-  return {"vq", " front_end words relative ", nullptr, [](const SystemRecipe& recipe, const Archive&, int) -> std::unique_ptr<Recognizer> {
+  return {"vq", " front_end words relative ", nullptr,
+          [](const SystemRecipe& recipe, const Archive&, int) -> std::unique_ptr<Recognizer> {
             return std::make_unique<Vq>(recipe);
           }};
 }

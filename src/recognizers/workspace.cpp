@@ -25,12 +25,17 @@ std::string file_name(const std::string& step) { return "step-" + sha256(step).s
 Workspace::Workspace(Path folder, const std::string& job) : folder_(std::move(folder)) {
   // It holds people's speech.
   if (mkdir(folder_.c_str(), 0700) != 0 && errno != EEXIST) {
-    throw FileError("{}: cannot make this folder for the training's scratch files: {}", folder_.string(), std::generic_category().message(errno));
+    throw FileError("{}: cannot make this folder for the training's scratch files: {}", folder_.string(),
+                    std::generic_category().message(errno));
   }
   const Path marker = folder_ / kMarker;
-  const auto is_draft = [](const fs::directory_entry& entry) { return entry.path().filename().string().starts_with(".earmark-"); };
-  if (!fs::exists(marker) && (!fs::is_directory(folder_) || !std::all_of(fs::directory_iterator(folder_), fs::directory_iterator(), is_draft))) {
-    throw InputError("{}: training keeps its scratch files under this name, and something else is there; move it", folder_.string());
+  const auto is_draft = [](const fs::directory_entry& entry) {
+    return entry.path().filename().string().starts_with(".earmark-");
+  };
+  if (!fs::exists(marker) && (!fs::is_directory(folder_) ||
+                              !std::all_of(fs::directory_iterator(folder_), fs::directory_iterator(), is_draft))) {
+    throw InputError("{}: training keeps its scratch files under this name, and something else is there; move it",
+                     folder_.string());
   }
   if (!fs::exists(marker)) OutputFile(marker).commit();
   if (flock(lock_.emplace(marker).descriptor(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
@@ -54,7 +59,8 @@ std::optional<Archive> Workspace::recall(const std::string& step) const {
   const RecordFile records(file(file_name(step)));
   Archive result;
   result.header = nlohmann::json::from_cbor(records.read<std::string>(0));
-  for (size_t i = 1; i + 1 < records.records(); i += 2) result.blobs[records.read<std::string>(i)] = records.read<std::string>(i + 1);
+  for (size_t i = 1; i + 1 < records.records(); i += 2)
+    result.blobs[records.read<std::string>(i)] = records.read<std::string>(i + 1);
   return result;
 }
 

@@ -9,8 +9,8 @@
 
 namespace earmark {
 
-// The folder in which a training keeps its finished steps. A run that is killed leaves it, and the same job then carries
-// on from there. Any other end removes it.
+// The folder in which a training keeps its finished steps. A run that is killed leaves it, and the same job then
+// carries on from there. Any other end removes it.
 class Workspace {
  public:
   // `job` stands for everything that the steps depend on. What another job left is removed.

@@ -42,7 +42,8 @@ Color from_white(Color full, double share) {
 }  // namespace
 
 std::string filters_figure(const kernels::SpectrumPlan& plan, int rate) {
-  Plot plot(fmt::format("{} filters", plan.bands.size()), Axis::between("Frequency (Hz)", 0, rate / 2.0), Axis::between("Weight", 0, 1), kWidth);
+  Plot plot(fmt::format("{} filters", plan.bands.size()), Axis::between("Frequency (Hz)", 0, rate / 2.0),
+            Axis::between("Weight", 0, 1), kWidth);
   const double bin_hz = rate / static_cast<double>(plan.fft_size);
   for (size_t b = 0; b < plan.bands.size(); ++b) {
     const kernels::Band& band = plan.bands[b];
@@ -57,8 +58,11 @@ std::string filters_figure(const kernels::SpectrumPlan& plan, int rate) {
 std::string spectrogram_figure(const Matrix& log_powers, double seconds, int rate) {
   const double range = 7 * std::log(10.0);
   const double loudest = std::ranges::max(log_powers.values());
-  Plot plot("Spectrogram: the loudest 70 dB", Axis::between("Time (s)", 0, seconds), Axis::between("Frequency (Hz)", 0, rate / 2.0), kWidth);
-  plot.picture(data_address(picture_of(log_powers, [&](float value, size_t) { return from_white({8, 24, 56}, ramp(value, loudest - range, loudest)); })));
+  Plot plot("Spectrogram: the loudest 70 dB", Axis::between("Time (s)", 0, seconds),
+            Axis::between("Frequency (Hz)", 0, rate / 2.0), kWidth);
+  plot.picture(data_address(picture_of(log_powers, [&](float value, size_t) {
+    return from_white({8, 24, 56}, ramp(value, loudest - range, loudest));
+  })));
   return plot.svg();
 }
 
@@ -78,10 +82,14 @@ std::string features_figure(const Matrix& frames, double seconds) {
 std::string codebook_figure(const Matrix& frames, const Matrix& words, std::span<const size_t> nearest) {
   constexpr size_t kMostMarks = 3000;
   const Matrix columns = transpose(frames);
-  const auto axis = [&](size_t c) { return Axis::around(fmt::format("Feature {}", c), std::vector<double>(columns.row(c).begin(), columns.row(c).end())); };
+  const auto axis = [&](size_t c) {
+    return Axis::around(fmt::format("Feature {}", c),
+                        std::vector<double>(columns.row(c).begin(), columns.row(c).end()));
+  };
   Plot plot(fmt::format("A codebook of {} words, and the frames", words.rows()), axis(1), axis(2), 640, 560);
   for (size_t t = 0; t < frames.rows(); t += frames.rows() / kMostMarks + 1) {
-    plot.mark({frames.row(t)[1], frames.row(t)[2]}, kColors[nearest[t] % kColors.size()], fmt::format("Word {}", nearest[t] + 1), Mark::dot, 1.6);
+    plot.mark({frames.row(t)[1], frames.row(t)[2]}, kColors[nearest[t] % kColors.size()],
+              fmt::format("Word {}", nearest[t] + 1), Mark::dot, 1.6);
   }
   for (size_t k = 0; k < words.rows(); ++k) {
     const Point at{words.row(k)[1], words.row(k)[2]};

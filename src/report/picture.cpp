@@ -28,7 +28,8 @@ std::string data_address(const Picture& picture) {
     throw Error("FFmpeg cannot make a PNG picture");
   }
   std::vector<char> text(AV_BASE64_SIZE(static_cast<size_t>(packet->size)));
-  return std::string("data:image/png;base64,") + av_base64_encode(text.data(), static_cast<int>(text.size()), packet->data, packet->size);
+  return std::string("data:image/png;base64,") +
+         av_base64_encode(text.data(), static_cast<int>(text.size()), packet->data, packet->size);
 }
 
 }  // namespace earmark::report

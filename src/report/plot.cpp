@@ -158,7 +158,8 @@ void Plot::picture(std::string_view address) {
   const Point corner = place({x_.low, y_.high});
   const Point far = place({x_.high, y_.low});
   body_ += fmt::format(R"(<image x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}" preserveAspectRatio="none" )"
-                       R"(style="image-rendering:pixelated" href="{}"/>)", corner.x, corner.y, far.x - corner.x, far.y - corner.y, address);
+                       R"(style="image-rendering:pixelated" href="{}"/>)",
+                       corner.x, corner.y, far.x - corner.x, far.y - corner.y, address);
 }
 
 void Plot::box(Point from, Point to, std::string_view color, std::string_view hover, double opacity) {

@@ -52,17 +52,21 @@ Neighborhood center_on_neighbors(const Cohort& cohort, std::span<const float> em
 }
 
 auto closeness_terms(const Traits& voice) {
-  return std::array{1.0F, voice.brief, voice.narrow, voice.thin, voice.thinner, voice.thinnest, voice.noisy, voice.noisier};
+  return std::array{1.0F,          voice.brief,    voice.narrow, voice.thin,
+                    voice.thinner, voice.thinnest, voice.noisy,  voice.noisier};
 }
 
 UsualCloseness fit_closeness(std::span<const Traits> traits, std::span<const float> closeness) {
   Matrix terms;
   for (const Traits& member : traits) terms.append(closeness_terms(member));
-  const auto squared_error = [&](size_t i, double at) { return Loss{std::pow(at - closeness[i], 2) / 2, at - closeness[i], 1}; };
+  const auto squared_error = [&](size_t i, double at) {
+    return Loss{std::pow(at - closeness[i], 2) / 2, at - closeness[i], 1};
+  };
   UsualCloseness usual;
   std::ranges::copy(fit_linear(terms, squared_error, usual.weights, 0.01), usual.weights.begin());
   std::vector<float> errors(traits.size());
-  for (size_t m = 0; m < errors.size(); ++m) errors[m] = static_cast<float>(dot(terms.row(m), usual.weights) - closeness[m]);
+  for (size_t m = 0; m < errors.size(); ++m)
+    errors[m] = static_cast<float>(dot(terms.row(m), usual.weights) - closeness[m]);
   usual.deviation = static_cast<float>(moments(errors).deviation);
   return usual;
 }
@@ -95,7 +99,11 @@ bool Cohort::covers(const Placement& placement, const Traits& voice) const {
 
 float Cohort::strangeness(const Placement& placement, const Traits& voice) const {
   if (usual_closeness.deviation == 0) return 0;
-  return static_cast<float>(dot(closeness_terms(voice), usual_closeness.weights) - placement.closeness) / usual_closeness.deviation;
+  // A few words are far from everything, so a strange voice would not stand out. They count as somewhat strange.
+  const double unseen = 0.8 * ramp(voice.brief, 0.7, 0.9);
+  return static_cast<float>((dot(closeness_terms(voice), usual_closeness.weights) - placement.closeness) /
+                                usual_closeness.deviation +
+                            unseen);
 }
 
 void Cohort::center(const std::function<IsSelf(size_t member)>& is_self_of, int threads) {

@@ -14,10 +14,12 @@ std::vector<float> fit_fusion(const Matrix& targets, const Matrix& nontargets, d
   std::vector<Moments> spreads;
   std::vector<float> column(examples.rows());
   for (size_t c = 0; c < size; ++c) {
-    for (size_t i = 0; i < column.size(); ++i) column[i] = i < targets.rows() ? targets.row(i)[c] : nontargets.row(i - targets.rows())[c];
+    for (size_t i = 0; i < column.size(); ++i)
+      column[i] = i < targets.rows() ? targets.row(i)[c] : nontargets.row(i - targets.rows())[c];
     Moments& spread = spreads.emplace_back(moments(column));
     if (spread.deviation == 0) spread.deviation = 1;
-    for (size_t i = 0; i < column.size(); ++i) examples.row(i)[c] = static_cast<float>((column[i] - spread.mean) / spread.deviation);
+    for (size_t i = 0; i < column.size(); ++i)
+      examples.row(i)[c] = static_cast<float>((column[i] - spread.mean) / spread.deviation);
   }
   for (size_t i = 0; i < examples.rows(); ++i) examples.row(i)[size] = kOffsetScale;
   const auto loss = [&](size_t i, double at) {

@@ -32,14 +32,16 @@ std::vector<float> fit_systems(const SystemScores& scores, std::span<const doubl
     }
   }
   const size_t fewer = std::min(classes[0].rows(), classes[1].rows());
-  if (fewer == 0) throw InputError("calibration needs same-speaker and different-speaker trials that every system scored");
+  if (fewer == 0)
+    throw InputError("calibration needs same-speaker and different-speaker trials that every system scored");
   // Classes that happen not to overlap would otherwise give boundless ratios.
   return fit_fusion(classes[0], classes[1], 0.05 / static_cast<double>(fewer));
 }
 
 }  // namespace
 
-ScoreFusion ScoreFusion::fit(const SystemScores& scores, std::span<const Label> labels, const std::vector<bool>& chosen) {
+ScoreFusion ScoreFusion::fit(const SystemScores& scores, std::span<const Label> labels,
+                             const std::vector<bool>& chosen) {
   ScoreFusion fusion;
   for (const std::vector<double>& column : scores.columns) {
     const auto known = std::ranges::find_if(column, [](double score) { return std::isfinite(score); });
@@ -47,7 +49,8 @@ ScoreFusion ScoreFusion::fit(const SystemScores& scores, std::span<const Label> 
   }
   fusion.weights = fit_systems(scores, fusion.centers, 0, scores.columns.size(), labels, chosen);
   for (size_t s = 0; s < scores.columns.size(); ++s) {
-    fusion.weights_alone.push_back(scores.columns.size() == 1 ? fusion.weights : fit_systems(scores, fusion.centers, s, 1, labels, chosen));
+    fusion.weights_alone.push_back(
+        scores.columns.size() == 1 ? fusion.weights : fit_systems(scores, fusion.centers, s, 1, labels, chosen));
   }
   return fusion;
 }

@@ -1,6 +1,7 @@
 #include "training/fitting.h"
 
 #include <set>
+#include <utility>
 
 #include "scoring/fusion.h"
 
@@ -8,16 +9,29 @@ namespace earmark {
 
 void fit_fusion_of(Model& model, PooledTrials& trials) {
   constexpr double kRidge = 0.002;
+  std::vector<float> proportions;
+  for (const System& system : model.systems) proportions.push_back(static_cast<float>(system.recipe().clean_weight));
+  const bool proportioned = dot(proportions, proportions) > 0;
+  // With set proportions, the first clean column holds their sum, and the others nothing.
   const auto rows_of = [&](std::span<const CalibrationTrial> listed, const Matrix& scores) {
     Matrix rows(listed.size(), fusion_size(scores.columns()));
-    for (size_t i = 0; i < listed.size(); ++i) fusion_row(scores.row(i), *listed[i].enrolled, *listed[i].test, rows.row(i));
+    for (size_t i = 0; i < listed.size(); ++i) {
+      const std::span<float> row = rows.row(i);
+      fusion_row(scores.row(i), *listed[i].enrolled, *listed[i].test, row);
+      if (proportioned) row[0] *= proportions[0];
+      for (size_t s = 1; proportioned && s < proportions.size(); ++s)
+        row[0] += proportions[s] * std::exchange(row[3 * s], 0);
+    }
     return rows;
   };
   const Matrix targets = rows_of(trials.targets, trials.target_scores);
   const Matrix nontargets = rows_of(trials.nontargets, trials.nontarget_scores);
-  model.fusion = fit_fusion(targets, nontargets, kRidge);
-  for (size_t i = 0; i < targets.rows(); ++i) trials.targets[i].score = static_cast<float>(fused(targets.row(i), model.fusion));
-  for (size_t i = 0; i < nontargets.rows(); ++i) trials.nontargets[i].score = static_cast<float>(fused(nontargets.row(i), model.fusion));
+  const std::vector<float> weights = model.fusion = fit_fusion(targets, nontargets, kRidge);
+  for (size_t s = 0; proportioned && s < proportions.size(); ++s) model.fusion[3 * s] = weights[0] * proportions[s];
+  for (size_t i = 0; i < targets.rows(); ++i)
+    trials.targets[i].score = static_cast<float>(fused(targets.row(i), weights));
+  for (size_t i = 0; i < nontargets.rows(); ++i)
+    trials.nontargets[i].score = static_cast<float>(fused(nontargets.row(i), weights));
 }
 
 void add_training_speakers(Model& model, std::span<const std::string> names) {

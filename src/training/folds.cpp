@@ -32,7 +32,8 @@ Folds::Folds(std::vector<Sample> samples, bool same_session_counts) {
       for (Sample& sample : people[p]) entries.push_back({std::move(sample), static_cast<uint32_t>(p), fold});
     }
   }
-  for (size_t i = 0; i < unlabeled.size(); ++i) entries.push_back({std::move(unlabeled[i]), static_cast<uint32_t>(speakers + i), kCount});
+  for (size_t i = 0; i < unlabeled.size(); ++i)
+    entries.push_back({std::move(unlabeled[i]), static_cast<uint32_t>(speakers + i), kCount});
 }
 
 std::vector<Sample> Folds::to_calibrate_on(size_t fold) const {
@@ -43,7 +44,8 @@ std::vector<Sample> Folds::to_calibrate_on(size_t fold) const {
   std::vector<std::pair<size_t, const Sample*>> turns;
   size_t people = 0;
   for (auto first = entries.begin(); first != entries.end() && people < kMostSpeakers;) {
-    const auto end = std::find_if(first, entries.end(), [&](const auto& entry) { return entry.speaker != first->speaker; });
+    const auto end =
+        std::find_if(first, entries.end(), [&](const auto& entry) { return entry.speaker != first->speaker; });
     const std::span own(std::exchange(first, end), end);
     if (own.front().fold != fold) continue;
     ++people;

@@ -31,15 +31,15 @@ PooledTrials plain_trials(const Model& model, std::span<TrialPool> pools, int th
   PooledTrials trials;
   for (TrialPool& pool : pools) {
     pool.draw(
-        model, [](const std::string&) { return true; }, {share * kTargetTrials, share * kNontargetTrials, kSeed, threads}, trials);
+        model, [](const std::string&) { return true; },
+        {share * kTargetTrials, share * kNontargetTrials, kSeed, threads}, trials);
   }
   return trials;
 }
 
 // A cohort that holds either speaker of a trial pushes the two apart, which it will not do for new people. So speakers
 // are dealt into folds, and each fold's trials are scored against the cohort of the others.
-PooledTrials normalized_trials(const Model& model, const Speakers& members, std::span<TrialPool> pools,
-                                    int threads) {
+PooledTrials normalized_trials(const Model& model, const Speakers& members, std::span<TrialPool> pools, int threads) {
   constexpr size_t kFolds = 10;
   constexpr size_t kDeals = 8;
   PooledTrials trials;
@@ -91,15 +91,17 @@ Speakers build_cohort(Model& model, std::span<const Corpus> corpora, const Membe
       speakers.push_back(&heard->sample.speaker);
     }
   }
-  model.cohort.emplace(std::move(cohort)).center(
-      [&](size_t member) {
-        // Copies of one recording share the very string, with or without a label in it.
-        return [&speakers, own = speakers[member], sounds_same = model.self_test(model.cohort->traits[member])](size_t other,
-                                                                                                         float cosine) {
-          return speakers[other] == own || (!own->empty() && *speakers[other] == *own) || sounds_same(other, cosine);
-        };
-      },
-      threads);
+  model.cohort.emplace(std::move(cohort))
+      .center(
+          [&](size_t member) {
+            // Copies of one recording share the very string, with or without a label in it.
+            return [&speakers, own = speakers[member], sounds_same = model.self_test(model.cohort->traits[member])](
+                       size_t other, float cosine) {
+              return speakers[other] == own || (!own->empty() && *speakers[other] == *own) ||
+                     sounds_same(other, cosine);
+            };
+          },
+          threads);
   return speakers;
 }
 

@@ -1,6 +1,7 @@
 #include "training/recipes.h"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 namespace earmark {
@@ -10,58 +11,144 @@ using enum Augmentation;
 
 // The defaults measured best on held-out folds of the background speakers.
 
-const FrontEndPlan kCepstra{.bands = 40, .high_hz = 7600, .warp_hz = 2000, .cepstra = 24, .zeroth = Zeroth::none, .deltas = 1, .pitch = true};
+constexpr FrontEndPlan kStatics{.bands = 40, .high_hz = 7600, .warp_hz = 2000, .cepstra = 24, .zeroth = Zeroth::none};
 
-Recipe classical() {
-  const FrontEndPlan coarse{.kind = FeatureKind::lfcc, .bands = 40, .high_hz = 7600, .cepstra = 15, .zeroth = Zeroth::cepstrum, .deltas = 1, .pitch = true, .normalize = Normalization::mean};
-  const FrontEndPlan fine{.bands = 80, .high_hz = 7600, .warp_hz = 2000, .cepstra = 39, .zeroth = Zeroth::cepstrum, .deltas = 1, .pitch = true};
-  const SystemRecipe wide{.method = "residual", .front_end = coarse, .second_stream = fine, .temperature = 2.5, .relevance = 1.5,
-      .backend = {.scaling = Scaling::reliability, .nap = 300, .nap_softness = 0.0005}, .norm = Norm::adaptive};
-  return {{wide}};
+FrontEndPlan with_pitch(FrontEndPlan plan, size_t deltas) {
+  plan.deltas = deltas;
+  plan.pitch = true;
+  return plan;
 }
 
-SystemRecipe spectrum() { return {.method = "spectrum", .front_end = {.frame_ms = 64, .hop_ms = 32, .bands = 128, .low_hz = 50, .high_hz = 7600}, .relative = true}; }
+SystemRecipe spectrum() {
+  return {.method = "spectrum",
+          .front_end = {.frame_ms = 32, .hop_ms = 16, .bands = 64, .low_hz = 50, .high_hz = 7600},
+          .relative = true};
+}
 
 SystemRecipe vq() {
-  return {.method = "vq", .front_end = {.bands = 40, .high_hz = 7600, .warp_hz = 2000, .cepstra = 24, .zeroth = Zeroth::none, .energy_vad = true}, .words = 32, .relative = true};
+  SystemRecipe recipe{.method = "vq", .front_end = kStatics, .relative = true};
+  recipe.front_end.energy_vad = true;
+  return recipe;
 }
 
-SystemRecipe gmm() { return {.method = "gmm", .front_end = kCepstra, .relevance = 8, .norm = Norm::adaptive, .cohort = 400, .cohort_top = 100}; }
+SystemRecipe gmm() {
+  return {.method = "gmm",
+          .front_end = with_pitch(kStatics, 1),
+          .relevance = 8,
+          .scoring = Scoring::fast,
+          .norm = Norm::adaptive,
+          .cohort = 400,
+          .cohort_top = 100};
+}
 
 SystemRecipe jfa() {
-  return {.method = "jfa", .front_end = kCepstra, .relevance = 8, .factors = 100, .channel_factors = 50, .augment = {noise, telephone}, .norm = Norm::adaptive, .cohort = 600};
+  return {.method = "jfa",
+          .front_end = with_pitch(kStatics, 1),
+          .relevance = 8,
+          .factors = 100,
+          .channel_factors = 50,
+          .norm = Norm::adaptive,
+          .cohort = 600};
 }
 
-SystemRecipe ivector() {
-  return {.method = "ivector", .front_end = kCepstra, .factors = 200, .backend = {.scaling = Scaling::center, .compare = Comparer::plda}, .norm = Norm::adaptive};
+SystemRecipe ivector(size_t mixtures) {
+  return {.method = "ivector",
+          .front_end = with_pitch(kStatics, 1),
+          .mixtures = mixtures,
+          .factors = 200,
+          .backend = {.scaling = Scaling::center, .compare = Comparer::plda},
+          .norm = Norm::adaptive};
 }
 
-SystemRecipe with_svm(const char* method, const FrontEndPlan& front_end, size_t mixtures, double relevance, Scaling scaling) {
-  return {.method = method, .front_end = front_end, .mixtures = mixtures, .relevance = relevance,
-          .backend = {.scaling = scaling, .nap = 40, .compare = Comparer::svm}};
+SystemRecipe with_svm(const char* method, size_t deltas, size_t mixtures, double relevance) {
+  return {.method = method,
+          .front_end = with_pitch(kStatics, deltas),
+          .mixtures = mixtures,
+          .relevance = relevance,
+          .backend = {.scaling = Scaling::center, .nap = 40, .compare = Comparer::svm}};
+}
+
+// The first two err on different clean trials. The third hears only what a telephone keeps, and the fourth has heard
+// noise. The clean weights are set, because a few dozen held-out speakers do not tell them well.
+Recipe classical() {
+  const FrontEndPlan coarse{.kind = FeatureKind::lfcc,
+                            .bands = 40,
+                            .high_hz = 7600,
+                            .cepstra = 15,
+                            .zeroth = Zeroth::cepstrum,
+                            .normalize = Normalization::mean};
+  const FrontEndPlan fine{.bands = 80, .high_hz = 7600, .warp_hz = 2000, .cepstra = 39, .zeroth = Zeroth::cepstrum};
+  SystemRecipe wide{.method = "residual",
+                    .front_end = with_pitch(coarse, 1),
+                    .second_stream = with_pitch(fine, 1),
+                    .temperature = 2.5,
+                    .relevance = 1.5,
+                    .backend = {.scaling = Scaling::reliability, .nap = 300, .nap_softness = 0.0005},
+                    .augment = {speed},
+                    .norm = Norm::adaptive};
+  const auto narrow_down = [](FrontEndPlan& plan, size_t bands, size_t cepstra) {
+    plan.rate = 8000;
+    plan.low_hz = 280;
+    plan.high_hz = 3500;
+    plan.bands = bands;
+    plan.cepstra = cepstra;
+  };
+  SystemRecipe narrow = wide;
+  narrow_down(narrow.front_end, 24, 13);
+  narrow_down(narrow.second_stream, 44, 27);
+  narrow.augment = {telephone};
+  SystemRecipe factors = ivector(128);
+  SystemRecipe in_noise = factors;
+  in_noise.augment = {noise};
+  wide.clean_weight = 1;
+  factors.clean_weight = 0.65;
+  return {{wide, factors, narrow, in_noise}};
 }
 
 Recipe back_end(const BackendPlan& plan) { return {{{.method = "embedding", .backend = plan}}}; }
 
 // The presets follow the papers. docs/training.md lists what was chosen where those are silent.
 
-Recipe team_d_a() { return {{{.method = "spectrum", .front_end = {.frame_ms = 128, .hop_ms = 64, .bands = 50, .low_hz = 0, .high_hz = 2205}}}}; }
+Recipe team_d_a() {
+  return {{{.method = "spectrum",
+            .front_end = {.frame_ms = 128, .hop_ms = 64, .bands = 50, .low_hz = 0, .high_hz = 2205}}}};
+}
 
 Recipe team_d_b() {
-  const FrontEndPlan front_end{.rate = 12500, .frame_ms = 20.48, .hop_ms = 8, .window = Window::hamming, .preemphasis = 0, .bands = 20,
-                               .low_hz = 0, .log_offset = 0.1, .cepstra = 19, .zeroth = Zeroth::none, .lifter = false};
+  const FrontEndPlan front_end{.rate = 12500,
+                               .frame_ms = 20.48,
+                               .hop_ms = 8,
+                               .window = Window::hamming,
+                               .preemphasis = 0,
+                               .bands = 20,
+                               .low_hz = 0,
+                               .log_offset = 0.1,
+                               .cepstra = 19,
+                               .zeroth = Zeroth::none,
+                               .lifter = false};
   return {{{.method = "vq", .front_end = front_end, .words = 16}}};
 }
 
 Recipe stoll(bool eigenchannels) {
   const FrontEndPlan front_end{.bands = 24, .deltas = 2, .energy_vad = true, .normalize = Normalization::mean};
-  return {{{.method = eigenchannels ? "jfa" : "gmm", .front_end = front_end, .mixtures = 1024, .channel_factors = eigenchannels ? 50U : 0U, .norm = Norm::t, .cohort = 327}},
+  return {{{.method = eigenchannels ? "jfa" : "gmm",
+            .front_end = front_end,
+            .mixtures = 1024,
+            .channel_factors = eigenchannels ? 50U : 0U,
+            .norm = Norm::t,
+            .cohort = 327}},
           {"sex", "handset"}};
 }
 
 Recipe kelly(FeatureKind kind) {
-  const FrontEndPlan front_end{.kind = kind, .frame_ms = 20, .window = Window::hamming, .bands = 24, .zeroth = Zeroth::none, .rasta = true,
-                               .energy_vad = true, .normalize = Normalization::variance};
+  const FrontEndPlan front_end{.kind = kind,
+                               .frame_ms = 20,
+                               .window = Window::hamming,
+                               .bands = 24,
+                               .zeroth = Zeroth::none,
+                               .rasta = true,
+                               .energy_vad = true,
+                               .normalize = Normalization::variance};
   return {{{.method = "gmm", .front_end = front_end, .mixtures = 1024}}, {"sex", "age"}};
 }
 
@@ -70,16 +157,17 @@ Recipe kelly(FeatureKind kind) {
 std::span<const NamedRecipe> named_recipes() {
   static const std::vector<NamedRecipe> table = {
       {"classical", "The most accurate; start here", classical()},
-      {"ivector", "i-vectors with PLDA", {{ivector()}}},
+      {"ivector", "i-vectors with PLDA", {{ivector(256)}}},
       {"jfa", "Joint factor analysis", {{jfa()}}},
       {"gmm", "GMM-UBM", {{gmm()}}},
-      {"gmm-svm", "Supervectors with NAP and an SVM", {{with_svm("supervector", kCepstra, 256, 4, Scaling::center)}}},
-      {"glds", "Polynomial expansions with NAP and an SVM", {{with_svm("glds", {.bands = 40, .high_hz = 7600, .warp_hz = 2000, .cepstra = 24, .zeroth = Zeroth::none, .pitch = true}, 1, 16, Scaling::standard)}}},
-      {"mllr", "MLLR transforms with NAP and an SVM", {{with_svm("mllr", kCepstra, 256, 16, Scaling::standard)}}},
+      {"gmm-svm", "Supervectors with NAP and an SVM", {{with_svm("supervector", 1, 256, 4)}}},
+      {"glds", "Polynomial expansions with NAP and an SVM", {{with_svm("glds", 0, 1, 16)}}},
+      {"mllr", "MLLR transforms with NAP and an SVM", {{with_svm("mllr", 1, 128, 300)}}},
       {"spectrum", "The long-term spectrum", {{spectrum()}}},
       {"vq", "A codebook for each speaker", {{vq()}}},
       {"spectrum+vq", "The fusion of those two", {{spectrum(), vq()}}},
-      {"plda", "PLDA on the embeddings of --model or --embeddings", back_end({.scaling = Scaling::center, .compare = Comparer::plda, .ridge = 1})},
+      {"plda", "PLDA on the embeddings of --model or --embeddings",
+       back_end({.scaling = Scaling::center, .compare = Comparer::plda, .ridge = 1})},
       {"lda", "LDA and the cosine, on the same", back_end({.scaling = Scaling::center, .lda = 150, .ridge = 1})},
       {"wccn", "WCCN and the cosine, on the same", back_end({.scaling = Scaling::center, .wccn = true, .ridge = 1})},
       {"team-d-a", "Team D's System A", team_d_a()},

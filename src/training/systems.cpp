@@ -14,13 +14,15 @@ namespace {
 
 constexpr size_t kBatch = 64;
 
-std::vector<Print> prints_of(const TrainingSet& set, const Recognizer& recognizer, const Heard& heard, std::span<const size_t> items, Use use) {
+std::vector<Print> prints_of(const TrainingSet& set, const Recognizer& recognizer, const Heard& heard,
+                             std::span<const size_t> items, Use use) {
   std::vector<Print> prints(items.size());
   Progress progress = set.progress("Building the cohort", items.size());
   parallel_runs(items.size(), kBatch, set.threads(), [&](size_t first, size_t end) {
     std::vector<std::vector<float>> values;
     std::vector<Clues> voices;
-    for (size_t i = first; i < end; ++i) voices.push_back({{values.emplace_back(heard.values(items[i])), heard.items()[items[i]].seconds}});
+    for (size_t i = first; i < end; ++i)
+      voices.push_back({{values.emplace_back(heard.values(items[i])), heard.items()[items[i]].seconds}});
     std::ranges::move(recognizer.prepare(voices, use), prints.begin() + static_cast<ptrdiff_t>(first));
     progress.advance(end - first);
   });
@@ -28,7 +30,8 @@ std::vector<Print> prints_of(const TrainingSet& set, const Recognizer& recognize
 }
 
 // ZT-norm needs each member's scores for the other speakers, and F-norm those for their own.
-void score_members(const Recognizer& recognizer, std::span<const Heard::Item* const> items, System::Members& members, int threads) {
+void score_members(const Recognizer& recognizer, std::span<const Heard::Item* const> items, System::Members& members,
+                   int threads) {
   const std::vector<const Print*> prints = pointers_to(members.prints);
   Normalizer& normalizer = members.normalizer;
   normalizer.member_spreads.resize(prints.size());
@@ -38,7 +41,8 @@ void score_members(const Recognizer& recognizer, std::span<const Heard::Item* co
     for (size_t m = first; m < end; ++m) {
       std::vector<float> others;
       for (size_t t = 0; t < prints.size(); ++t) {
-        if (items[t]->sample != items[m]->sample) (items[t]->speaker == items[m]->speaker ? own[m] : others).push_back(scores.row(m - first)[t]);
+        if (items[t]->sample != items[m]->sample)
+          (items[t]->speaker == items[m]->speaker ? own[m] : others).push_back(scores.row(m - first)[t]);
       }
       normalizer.member_spreads[m] = normalizer.of_model(others).front();
     }
@@ -58,7 +62,8 @@ void name_channels(std::span<const Heard::Item* const> items, const std::string&
     if (added) members.lines.push_back(item->sample->line);
     members.normalizer.channels.push_back(entry->second);
   }
-  if (numbers.size() < 2) throw InputError("H-norm needs at least two kinds of channel, and the column '{}' is missing or has one", column);
+  if (numbers.size() < 2)
+    throw InputError("H-norm needs at least two kinds of channel, and the column '{}' is missing or has one", column);
 }
 
 }  // namespace
@@ -91,7 +96,10 @@ System with_cohort_from(const TrainingSet& set, const System& system, const Syst
   System::Members members{{}, {recipe.norm}, {}};
   const bool among_themselves = recipe.norm == Norm::zt || recipe.norm == Norm::f;
   const bool as_models = members.normalizer.needs_models() || among_themselves;
-  members.prints = prints_of(set, recognizer, heard, chosen, !as_models ? Use::as_test : members.normalizer.needs_tests() ? Use::both : Use::as_model);
+  members.prints = prints_of(set, recognizer, heard, chosen,
+                             !as_models                         ? Use::as_test
+                             : members.normalizer.needs_tests() ? Use::both
+                                                                : Use::as_model);
   if (among_themselves) score_members(recognizer, items, members, set.threads());
   if (recipe.norm == Norm::h) name_channels(items, recipe.norm_column, members);
   return system.with_cohort(recipe, std::move(members));

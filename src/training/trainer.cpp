@@ -20,13 +20,15 @@ namespace fs = std::filesystem;
 
 // A file that has changed since is heard again.
 std::string identity_of(const TrainingJob& job) {
-  std::string all = fmt::format("{} {} {} {} {}\n", job.identity, job.listening.whole, job.listening.denoise, job.calibrate, job.same_session);
+  std::string all = fmt::format("{} {} {} {} {}\n", job.identity, job.listening.whole, job.listening.denoise,
+                                job.calibrate, job.same_session);
   for (const Sample& sample : job.samples) {
     std::error_code missing;
-    all = sha256(fmt::format("{}\n{}\n{}\n{} {} {} {} {}\n{}\n{}\n{}\n{}\n{}", all, sample.id, fs::absolute(sample.path, missing).string(),
-                             fs::file_size(sample.path, missing), fs::last_write_time(sample.path, missing).time_since_epoch().count(),
-                             sample.channel, sample.span.start, sample.span.end, sample.speaker, sample.session, sample.group, sample.line,
-                             sample.embedding ? bytes_of(*sample.embedding) : ""));
+    all = sha256(fmt::format("{}\n{}\n{}\n{} {} {} {} {}\n{}\n{}\n{}\n{}\n{}", all, sample.id,
+                             fs::absolute(sample.path, missing).string(), fs::file_size(sample.path, missing),
+                             fs::last_write_time(sample.path, missing).time_since_epoch().count(), sample.channel,
+                             sample.span.start, sample.span.end, sample.speaker, sample.session, sample.group,
+                             sample.line, sample.embedding ? bytes_of(*sample.embedding) : ""));
   }
   return all;
 }
@@ -49,7 +51,8 @@ Corpus hear_held_out(const Model& model, std::vector<Sample> samples, const Spee
 // Few pairs of speakers seldom hold one as alike as the most alike in a thousand, so the threshold is raised.
 void allow_for_few_pairs(size_t pairs, Calibration& calibration) {
   const double margin = 3 / std::sqrt(static_cast<double>(pairs));
-  const double share = margin / (normal_upper_quantile(Calibration::kRareRate) - normal_upper_quantile(Calibration::kCommonRate));
+  const double share =
+      margin / (normal_upper_quantile(Calibration::kRareRate) - normal_upper_quantile(Calibration::kCommonRate));
   for (size_t t = 0; t < kTerms; ++t) {
     const auto shift = static_cast<float>(share * (calibration.rare[t] - calibration.common[t]));
     calibration.common[t] += shift;
@@ -72,7 +75,9 @@ Archive calibration_from_folds(const Folds& folds, const SpeechBank& bank, const
     const Corpus corpus = hear_held_out(model, folds.to_calibrate_on(fold), bank, job);
     TrialPool& pool = pools.emplace_back(model, corpus, fold);
     const auto share = 1 / static_cast<double>(turns);
-    pool.draw(model, [](const std::string&) { return true; }, {share * kTargetTrials, share * kNontargetTrials, fold, job.threads}, trials);
+    pool.draw(
+        model, [](const std::string&) { return true; },
+        {share * kTargetTrials, share * kNontargetTrials, fold, job.threads}, trials);
     trials.speakers += pool.speakers();
     pairs += pool.speakers() * (pool.speakers() - 1) / 2;
   }
@@ -80,7 +85,8 @@ Archive calibration_from_folds(const Folds& folds, const SpeechBank& bank, const
   if (trials.targets.empty() || trials.nontargets.empty()) return result;
   result.header["speakers"] = trials.speakers;
   if (model.systems.size() > 1 && !job.start.plain) fit_fusion_of(model, trials);
-  Calibration calibration = fit_calibration(std::move(trials), job.start.plain ? &*job.start.plain : nullptr, job.threads);
+  Calibration calibration =
+      fit_calibration(std::move(trials), job.start.plain ? &*job.start.plain : nullptr, job.threads);
   if (!job.start.plain) allow_for_few_pairs(pairs, calibration);
   result.put("fusion", model.fusion);
   result.blobs["calibration"] = bytes_of(std::array{calibration});
@@ -96,7 +102,8 @@ TrainedModel train_model(TrainingJob job) {
   const SpeechBank bank(folds.entries, {workspace, job.listening, job.threads, job.on_progress});
 
   TrainedModel result{job.start, bank.entries().size() - bank.left_out().size()};
-  for (const SpeechBank::LeftOut& one : bank.left_out()) result.left_out.push_back({bank.entries()[one.entry].sample.id, one.error, one.seconds});
+  for (const SpeechBank::LeftOut& one : bank.left_out())
+    result.left_out.push_back({bank.entries()[one.entry].sample.id, one.error, one.seconds});
   if (result.recordings == 0) {
     const std::string& cause = result.left_out.front().error;
     throw InputError("there is nothing to train on: {}", cause.empty() ? "no speech was found" : cause);

@@ -39,7 +39,7 @@ struct TrainedModel {
   Model model;
   size_t recordings = 0;
   size_t speakers = 0;
-  double seconds = 0;  // of speech; 0 for arrays
+  double seconds = 0;            // of speech; 0 for arrays
   size_t held_out_speakers = 0;  // 0 if there were too few to calibrate on
   std::vector<LeftOut> left_out{};
 };

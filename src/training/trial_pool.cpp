@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 
-
 #include "base/random.h"
 #include "data/trials.h"
 
@@ -37,7 +36,7 @@ TrialPool::TrialPool(const Model& model, const Corpus& corpus, uint64_t seed) : 
     for (size_t copy = 0; copy < kCopies; ++copy) {
       const auto add = [&](std::vector<Side>& sides, std::span<const HeardSample* const> chosen) {
         Side side{.place = {copy, sides_made++}};
-        
+
         for (const HeardSample* heard : chosen) {
           side.samples.push_back(&heard->sample);
           side.recordings.push_back(&heard->copies[copy]);
@@ -77,7 +76,7 @@ void TrialPool::draw(const Model& model, const std::function<bool(const std::str
                      PooledTrials& trials) {
   // Recordings count alike, but no one speaker may outweigh the rest.
   constexpr size_t kMostTickets = 20;
-  
+
   std::vector<const Speaker*> anyone;
   std::vector<const Speaker*> with_targets;
   for (const Speaker& speaker : speakers_) {
@@ -113,8 +112,8 @@ void TrialPool::draw(const Model& model, const std::function<bool(const std::str
   score(model, pairs, targets_drawn, corpus_->learners, how.threads, trials);
 }
 
-void TrialPool::score(const Model& model, std::span<const std::pair<const Side*, const Side*>> pairs, size_t targets, bool cued,
-                      int threads, PooledTrials& trials) {
+void TrialPool::score(const Model& model, std::span<const std::pair<const Side*, const Side*>> pairs, size_t targets,
+                      bool cued, int threads, PooledTrials& trials) {
   // In the order of their copies, so that neighbors meet the same tests.
   std::map<std::pair<size_t, size_t>, const Side*> used;
   for (const auto& [enrolled, test] : pairs) used.insert({{enrolled->place, enrolled}, {test->place, test}});
@@ -132,7 +131,8 @@ void TrialPool::score(const Model& model, std::span<const std::pair<const Side*,
   const Matrix scores = model.system_scores(voices, voices, listed, threads);
   for (size_t i = 0; i < pairs.size(); ++i) {
     const double input = model.calibration_input(voices[listed[i].enrollment], voices[listed[i].test], scores.row(i));
-    (i < targets ? trials.targets : trials.nontargets).push_back({&pairs[i].first->traits, &pairs[i].second->traits, static_cast<float>(input), cued});
+    (i < targets ? trials.targets : trials.nontargets)
+        .push_back({&pairs[i].first->traits, &pairs[i].second->traits, static_cast<float>(input), cued});
     (i < targets ? trials.target_scores : trials.nontarget_scores).append(scores.row(i));
   }
 }

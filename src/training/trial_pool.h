@@ -21,7 +21,7 @@ struct Corpus {
   std::vector<HeardSample> samples;  // each with a usable original
   bool same_session = false;         // whether a target trial may come from one session
   bool learners = false;             // whether its speakers, children among them, speak a second language
-  bool copied = true;  // false for arrays, which cannot be made worse
+  bool copied = true;                // false for arrays, which cannot be made worse
   double share = 1;                  // of a calibration's trials
 };
 
@@ -69,8 +69,8 @@ class TrialPool {
   };
 
   bool can_pair(const Side& enrolled, const Side& test) const;
-  static void score(const Model& model, std::span<const std::pair<const Side*, const Side*>> pairs, size_t targets, bool cued, int threads,
-                    PooledTrials& trials);
+  static void score(const Model& model, std::span<const std::pair<const Side*, const Side*>> pairs, size_t targets,
+                    bool cued, int threads, PooledTrials& trials);
 
   const Corpus* corpus_;
   std::vector<Speaker> speakers_;

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from support import WEIGHTS, require
+from training_support import make_corpus
 
 from bench.corpora import EARMARK, SHARED
 
@@ -79,3 +80,8 @@ def any_model(request, earmark):
 @pytest.fixture(scope="session")
 def shared() -> Path:
     return require(SHARED / "data")
+
+
+@pytest.fixture(scope="session")
+def small_corpus(tmp_path_factory) -> Path:
+    return make_corpus(tmp_path_factory.mktemp("corpus"))

@@ -4,6 +4,7 @@
 #include "neural/embedded.h"
 #include "neural/pickle.h"
 #include "recognizers/model_file.h"
+#include "recognizers/shipped.h"
 #include "support.h"
 
 namespace earmark {
@@ -28,19 +29,19 @@ TEST(Container, TellsItsFaultsApart) {
 }
 
 TEST(ModelFile, RoundTrips) {
-  for (const Method& method : methods()) {
-    EXPECT_TRUE(model_to_bytes(load_model(std::string(method.name))) == method.shipped_model()) << method.name;
+  for (const ShippedModel& shipped : shipped_models()) {
+    EXPECT_TRUE(model_to_bytes(load_model(std::string(shipped.name))) == shipped.bytes()) << shipped.name;
   }
 }
 
 TEST(ModelFile, OfDownloadedWeightsShipsNoVectors) {
-  EXPECT_TRUE(Container::from_bytes(find_method("campplus")->shipped_model(), "model", 1, "").blobs.empty());
+  EXPECT_TRUE(Container::from_bytes(find_shipped("campplus")->bytes(), "model", 1, "").blobs.empty());
 }
 
 TEST(ModelFile, ForAnotherFrontEndIsRefused) {
-  Container file = Container::from_bytes(find_method("builtin")->shipped_model(), "model", 1, "");
+  Container file = Container::from_bytes(find_shipped("builtin")->bytes(), "model", 1, "");
   Container other = file;
-  other.header["fingerprint"] = "builtin/0/embedded";
+  other.header["systems"][0]["fingerprint"] = "builtin/0/embedded";
   EXPECT_THAT([&] { model_from_bytes(other.to_bytes("model", 1), "f"); }, ThrowsWith("calibrate again"));
   file.blobs["cohort"].resize(1000);
   EXPECT_THAT([&] { model_from_bytes(file.to_bytes("model", 1), "f"); }, ThrowsWith("do not fit"));

@@ -87,8 +87,8 @@ TEST(Calibration, AsShippedIsSymmetricAndRisesWithTheScoreUnderAnyConditions) {
                        std::floor(between(1, 4))},
                       between(0, 1), between(0, 1));
   };
-  for (const Method& method : methods()) {
-    const Calibration calibration = load_model(std::string(method.name)).plain;
+  for (const char* name : {"campplus", "builtin"}) {
+    const Calibration calibration = load_model(name).plain.value();
     for (int i = 0; i < 5000; ++i) {
       const Traits a = any_traits();
       const Traits b = any_traits();
@@ -124,9 +124,9 @@ TEST(Search, NamesNobodyForStrangersHoweverLongTheList) {
   Random random(3);
   // Spread as widely as real strangers' cosines are.
   const auto any_voice = [&] {
-    Voiceprint print{.embedding = std::vector<float>(100), .conditions = {6, 8000, -4, 33, 120}};
-    for (float& value : print.embedding) value = static_cast<float>(random.normal() + 0.33);
-    normalize(print.embedding);
+    Voiceprint print{.prints = {{std::vector<float>(100)}}, .conditions = {6, 8000, -4, 33, 120}};
+    for (float& value : print.prints[0].model) value = static_cast<float>(random.normal() + 0.33);
+    normalize(print.prints[0].model);
     print.traits = Traits::of(print.conditions, 0, 0);
     return print;
   };
