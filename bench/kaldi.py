@@ -18,7 +18,20 @@ from bench.methods import audit_of, cpu_seconds
 # The baseline's front end and sizes.
 SAME_SYSTEM = (
     *("--whole", "--kind", "mfcc", "--bands", 23, "--high-hz", 0, "--warp-hz", 700, "--cepstra", 12),
-    *("--zeroth", "energy", "--deltas", 2, "--no-pitch", "--energy-vad", "--normalize", "mean", "--sliding-seconds", 3),
+    *(
+        "--zeroth",
+        "energy",
+        "--deltas",
+        2,
+        "--no-pitch",
+        "--energy-vad",
+        "--normalize",
+        "mean",
+        "--mean-share",
+        1,
+        "--sliding-seconds",
+        3,
+    ),
     *("--mixtures", 1024, "--iterations", 4, "--factors", 200, "--lda", 150, "--norm", "none"),
 )
 # The steps that lead from its recordings to the EER of PLDA. The small ones that it does not time count for nothing.

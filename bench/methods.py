@@ -22,9 +22,9 @@ from bench.corpora import Row, earmark, read_rows, write_table
 METHODS: dict[str, tuple[str, ...] | None] = {
     "classical": ("classical",),
     "ivector": ("ivector",),
-    "ivector --denoise": ("ivector", "--denoise"),
     "jfa": ("jfa",),
     "gmm": ("gmm",),
+    "gmm --denoise": ("gmm", "--denoise"),
     "gmm --scoring exact": ("gmm", "--scoring", "exact"),
     "gmm-svm": ("gmm-svm",),
     "glds": ("glds",),
@@ -32,7 +32,6 @@ METHODS: dict[str, tuple[str, ...] | None] = {
     "spectrum": None,
     "vq": None,
     "spectrum+vq": None,
-    "plda --model builtin": ("plda", "--model", "builtin"),
     "stoll": ("stoll",),
     "stoll --scoring fast": ("stoll", "--scoring", "fast"),
     "stoll-eigenchannel": ("stoll-eigenchannel",),

@@ -100,6 +100,16 @@ Calibrated refit(const std::vector<Model>& bases, std::vector<Sample> samples, c
     throw InputError("{}: {} needs to know who speaks in each recording", request.manifest.string(),
                      bases.size() > 1 ? "a fusion" : "calibrating this model");
   }
+  // A calibration that is kept has to meet a cohort something like the one that it was fitted with.
+  constexpr size_t kFewestWithoutRefit = 200;
+  if (normed && job.start.plain && job.samples.size() < kFewestWithoutRefit &&
+      !can_calibrate(job.samples, request.same_session)) {
+    throw InputError(
+        "{}: a new cohort takes {} recordings, or labels for {} speakers of whom {} have two sessions; with less, the "
+        "model as it is does better",
+        request.manifest.string(), kFewestWithoutRefit, kFewestCalibratingSpeakers, kFewestTargetSpeakers);
+  }
+  warn_of_training_speakers(job.start, job.samples, settings);
   if (const std::string column = line_column_of(recipe.systems); !column.empty()) {
     const std::vector<Sample> again = read_manifest(request.manifest, settings.where, {.line = column});
     for (size_t i = 0; i < job.samples.size(); ++i) job.samples[i].line = again.at(i).line;

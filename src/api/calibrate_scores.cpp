@@ -25,6 +25,22 @@ struct Joined {
   std::vector<Label> labels{};
 };
 
+// On a copy, since naming drops the ids of labeled trials that have no score, and here those are written out again.
+void add_speakers(const CalibrateScoresRequest& request, TrialRows& rows) {
+  TrialRows named = rows;
+  std::vector<std::string> inferred;
+  name_speakers(named, {.scores = request.scores[0], .key = request.key, .metadata = request.metadata}, inferred);
+  if (named.mentions.size() >= rows.mentions.size()) {
+    rows = std::move(named);
+    return;
+  }
+  std::map<std::string_view, const Mention*> by_id;
+  for (const Mention& mention : named.mentions) by_id[mention.id] = &mention;
+  for (Mention& mention : rows.mentions) {
+    if (const auto found = by_id.find(mention.id); rows.has_ids && found != by_id.end()) mention = *found->second;
+  }
+}
+
 Joined join_files(const CalibrateScoresRequest& request, const Settings& settings) {
   const RowReading reading{false, settings.thread_count(), settings.on_progress};
   const auto read = [&](size_t i) {
@@ -42,11 +58,9 @@ Joined join_files(const CalibrateScoresRequest& request, const Settings& setting
     joined.systems.push_back(request.scores[i].filename().string());
     joined.scores.columns.push_back(std::move(rows.versus));
   }
+
+  if (request.apply.empty() || !request.metadata.empty()) add_speakers(request, rows);
   joined.scores.columns.front() = std::move(rows.scores);
-  if (request.apply.empty() || !request.metadata.empty()) {
-    std::vector<std::string> inferred;
-    name_speakers(rows, {.scores = request.scores[0], .key = request.key, .metadata = request.metadata}, inferred);
-  }
   const std::vector<Label> meanings = rows.labels.codes.empty() ? std::vector<Label>() : label_meanings(rows, {});
   joined.labels.resize(joined.scores.trials());
   std::ranges::transform(rows.labels.codes, joined.labels.begin(), [&](uint16_t code) { return meanings[code]; });

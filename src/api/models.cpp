@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <fstream>
+#include <set>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "hearing/hub.h"
 #include "hearing/imported.h"
 #include "recognizers/model_file.h"
@@ -130,6 +132,16 @@ Ears open_ears(const Model& model, const Settings& settings, std::span<const Sam
     embedder->load(settings.thread_count());
   }
   return ears;
+}
+
+void warn_of_training_speakers(const Model& model, const std::vector<Sample>& samples, const Settings& settings) {
+  std::set<std::string_view> seen;
+  for (const Sample& sample : samples) {
+    if (std::ranges::binary_search(model.training_speakers, sample.speaker)) seen.insert(sample.speaker);
+  }
+  if (seen.empty()) return;
+  settings.notice(fmt::format("{} has seen {} of this manifest ('{}' first), so its error rates will look too good",
+                              model.name, count_of(seen.size(), "speaker"), *seen.begin()));
 }
 
 std::string line_column_of(std::span<const SystemRecipe> systems) {

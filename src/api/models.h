@@ -52,6 +52,8 @@ struct Ears {
 // Loads the networks' weights, unless `samples` are known and none of them is audio.
 Ears open_ears(const Model& model, const Settings& settings, std::span<const Sample> samples = {});
 
+void warn_of_training_speakers(const Model& model, const std::vector<Sample>& samples, const Settings& settings);
+
 // The manifest's column that H-norm needs, or nothing.
 std::string line_column_of(std::span<const SystemRecipe> systems);
 std::vector<SystemRecipe> recipes_of(const Model& model);

@@ -27,7 +27,8 @@ json value_of(const Option& option, const std::string& text) {
   json list = json::array();
   for (const auto part : std::views::split(text, ',')) {
     const std::string item = ascii_lower(trimmed({part.begin(), part.end()}));
-    if (!item.empty() && item != "none") list.push_back(item);
+    if (item == "speed") list.insert(list.end(), {"slower", "faster"});
+    if (!item.empty() && item != "none" && item != "speed") list.push_back(item);
   }
   return list;
 }
@@ -56,6 +57,7 @@ std::span<const Option> front_end_options() {
       {"pitch", "/pitch", flag, "Add log F0 and voicing"},
       {"energy-vad", "/energy_vad", flag, "Drop the quiet frames"},
       {"normalize", "/normalize", word, "none, mean, or variance (and mean)"},
+      {"mean-share", "/mean_share", number, "How much of the mean that takes out, from 0 to 1"},
       {"sliding-seconds", "/sliding_seconds", number, "Normalize over a window; 0 is the whole clip"},
   });
   return kTable;

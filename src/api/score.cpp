@@ -1,13 +1,11 @@
 #include "api/score.h"
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
 #include "api/batch.h"
 #include "api/models.h"
 #include "api/score_rows.h"
-#include "base/text.h"
 #include "data/trial_plan.h"
 
 namespace earmark::api {
@@ -19,16 +17,6 @@ std::string_view shared_value(const Enrollment& enrollment, const std::vector<Sa
   const std::string& value = samples[enrollment.samples.front()].*column;
   const bool shared = std::ranges::all_of(enrollment.samples, [&](size_t i) { return samples[i].*column == value; });
   return shared ? std::string_view(value) : std::string_view();
-}
-
-void warn_of_training_speakers(const Model& model, const std::vector<Sample>& samples, const Settings& settings) {
-  std::set<std::string_view> seen;
-  for (const Sample& sample : samples) {
-    if (std::ranges::binary_search(model.training_speakers, sample.speaker)) seen.insert(sample.speaker);
-  }
-  if (seen.empty()) return;
-  settings.notice(fmt::format("{} has seen {} of this manifest ('{}' first), so its error rates will look too good",
-                              model.name, count_of(seen.size(), "speaker"), *seen.begin()));
 }
 
 // The samples' voiceprints, and after them those of the enrollments that have several.

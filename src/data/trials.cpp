@@ -14,10 +14,13 @@ namespace {
 class SampleIndex {
  public:
   explicit SampleIndex(const std::vector<Sample>& samples) {
-    for (size_t i = 0; i < samples.size(); ++i) indexes_.try_emplace(key(samples[i].id), i);
+    for (size_t i = 0; i < samples.size(); ++i) {
+      as_spelled_.try_emplace(samples[i].id, indexes_.try_emplace(key(samples[i].id), i).first->second);
+    }
   }
 
   std::optional<size_t> find(std::string_view id) const {
+    if (const auto spelled = as_spelled_.find(id); spelled != as_spelled_.end()) return spelled->second;
     const auto found = indexes_.find(key(id));
     return found == indexes_.end() ? std::nullopt : std::optional(found->second);
   }
@@ -35,6 +38,7 @@ class SampleIndex {
   }
 
   std::unordered_map<std::string, size_t> indexes_;
+  std::unordered_map<std::string_view, size_t> as_spelled_;  // which is nearly always how a list has them
 };
 
 }  // namespace
@@ -90,6 +94,8 @@ TrialList read_trials(const Path& path, const std::vector<Sample>& samples, std:
   size_t enroll = table.has_header() ? table.require("enroll") : 0;
   size_t test = table.has_header() ? table.require("test") : 1;
   TableReader::Column label = table.has_header() ? table.find("label") : 2;
+  std::string last_enrolled;
+  uint32_t enrollment = 0;
   while (table.next()) {
     // Kaldi puts the label last, and VoxCeleb first.
     if (!table.has_header() && list.trials.empty() && table.size() == 3 && parse_label(table[0]) != Label::unknown &&
@@ -98,17 +104,21 @@ TrialList read_trials(const Path& path, const std::vector<Sample>& samples, std:
       enroll = 1;
       test = 2;
     }
-    const auto [position, added] = positions.try_emplace(composed(table[enroll]), list.enrollments.size());
-    if (added) {
-      const size_t sample = index.require(table, enroll);
-      list.enrollments.push_back({samples[sample].id, {sample}});
+    // Lists usually come model by model.
+    if (list.trials.empty() || table[enroll] != last_enrolled) {
+      last_enrolled = table[enroll];
+      const auto [position, added] = positions.try_emplace(composed(last_enrolled), list.enrollments.size());
+      enrollment = static_cast<uint32_t>(position->second);
+      if (added) {
+        const size_t sample = index.require(table, enroll);
+        list.enrollments.push_back({samples[sample].id, {sample}});
+      }
     }
-    const Label truth = parse_label(table[label]);
+    const Label truth = table[label].empty() ? Label::unknown : parse_label(table[label]);
     if (truth == Label::unknown && !table[label].empty()) {
       table.fail("the label '{}' is neither target nor nontarget", table[label]);
     }
-    list.trials.push_back(
-        {static_cast<uint32_t>(position->second), static_cast<uint32_t>(index.require(table, test)), truth});
+    list.trials.push_back({enrollment, static_cast<uint32_t>(index.require(table, test)), truth});
   }
   if (list.trials.empty()) throw InputError("{}: it lists no trials", table.name());
   return list;

@@ -181,7 +181,7 @@ Matrix FrontEnd::operator()(SoundView sound, const Matrix& pitch) const {
   if (plan_.energy_vad) frames = louder_frames(frames, log_energies);
   if (plan_.normalize != Normalization::none) {
     normalize_frames(frames, spectral, static_cast<size_t>(std::lround(plan_.sliding_seconds * 1000 / plan_.hop_ms)),
-                     plan_.normalize == Normalization::variance);
+                     plan_.normalize == Normalization::variance, plan_.mean_share);
   }
   return frames;
 }

@@ -17,6 +17,7 @@ void FrontEndPlan::check() const {
   require_range("log_offset", log_offset, 0, 1000);
   if (kind != FeatureKind::fbank)
     require_range("cepstra", cepstra, 1, kind == FeatureKind::lpcc ? 40 : static_cast<double>(bands - 1));
+  require_range("mean_share", mean_share, 0, 1);
   require_range("deltas", deltas, 0, 2);
   if (sliding_seconds != 0) require_range("sliding_seconds", sliding_seconds, 0.2, 3600);
 }

@@ -35,6 +35,7 @@ struct FrontEndPlan {
   bool energy_vad = false;
   Normalization normalize = Normalization::none;
   double sliding_seconds = 0;  // 0 for the whole clip
+  double mean_share = 1;       // how much of the mean is taken out; the rest tells of both the voice and the microphone
 
   size_t statics() const { return kind == FeatureKind::fbank ? bands : cepstra + (zeroth == Zeroth::none ? 0 : 1); }
   size_t dimensions() const { return statics() * (deltas + 1) + (pitch ? 2 : 0); }

@@ -56,7 +56,7 @@ Matrix with_deltas(const Matrix& frames, size_t order) {
   return all;
 }
 
-void normalize_frames(Matrix& frames, size_t columns, size_t window, bool variance) {
+void normalize_frames(Matrix& frames, size_t columns, size_t window, bool variance, double mean_share) {
   constexpr double kLeastVariance = 1e-6;
   const size_t count = frames.rows();
   window = window == 0 ? count : std::min(window, count);
@@ -78,7 +78,7 @@ void normalize_frames(Matrix& frames, size_t columns, size_t window, bool varian
       if (end >= window) tally(end - window, -1);
     }
     const double share = 1 / static_cast<double>(window);
-    for (size_t c = 0; moved && c < columns; ++c) means[c] = static_cast<float>(sums[c] * share);
+    for (size_t c = 0; moved && c < columns; ++c) means[c] = static_cast<float>(sums[c] * share * mean_share);
     for (size_t c = 0; moved && variance && c < columns; ++c) {
       factors[c] =
           static_cast<float>(1 / std::sqrt(std::max(kLeastVariance, (squares[c] - sums[c] * sums[c] * share) * share)));

@@ -15,6 +15,6 @@ void rasta_filter(Matrix& frames);
 Matrix with_deltas(const Matrix& frames, size_t order);
 
 // Of the first `columns`, over `window` frames centered on each and shifted to fit. A window of 0 is the whole clip.
-void normalize_frames(Matrix& frames, size_t columns, size_t window, bool variance);
+void normalize_frames(Matrix& frames, size_t columns, size_t window, bool variance, double mean_share = 1);
 
 }  // namespace earmark

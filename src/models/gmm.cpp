@@ -107,6 +107,9 @@ Alignment Aligner::operator()(const Matrix& frames) const {
   std::vector<uint32_t> mixtures(width);
   std::vector<float> weights(width);
   Alignment alignment;
+  const size_t usual = std::min<size_t>(width, 96) * frames.rows();
+  alignment.mixtures.reserve(usual);
+  alignment.posteriors.reserve(usual);
   for (size_t first = 0; first < frames.rows(); first += kBlock) {
     const size_t count = std::min(kBlock, frames.rows() - first);
     for (size_t t = 0; t < count; ++t) expand(frames.row(first + t), center_, true, expanded.row(t));

@@ -41,7 +41,7 @@ struct Alignment {
 class Aligner {
  public:
   // Log likelihoods are divided by `temperature`. A posterior under `least_share` of the frame's best is dropped.
-  explicit Aligner(const Gmm& gmm, double temperature = 1, double least_share = 1e-5);
+  explicit Aligner(const Gmm& gmm, double temperature = 1, double least_share = 1e-4);
 
   Alignment operator()(const Matrix& frames) const;
 

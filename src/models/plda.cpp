@@ -21,7 +21,7 @@ float own_term(std::span<const float> vector, std::span<const float> between) {
 }  // namespace
 
 PldaCovariances PldaCovariances::fit(const Scatter& scatter) {
-  constexpr int kIterations = 6;
+  constexpr int kIterations = 15;
   const Matrix observed_within = scatter.within();
   PldaCovariances fitted{scatter.between(), observed_within};
   const size_t speakers = scatter.counts.size();

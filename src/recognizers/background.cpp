@@ -14,7 +14,9 @@ namespace {
 
 constexpr size_t kFewestFramesPerMixture = 20;
 constexpr size_t kGrowingFramesPerMixture = 150;
-constexpr size_t kMostFramesPerMixture = 2000;
+constexpr size_t kSettlingFramesPerMixture = 500;
+constexpr size_t kFinalFramesPerMixture = 2000;
+constexpr size_t kAmpleFrames = 300'000;
 constexpr size_t kStepsPerSize = 3;
 constexpr double kVarianceFloor = 0.01;
 
@@ -131,14 +133,16 @@ void train_background(const TrainingSet& set, const SystemRecipe& recipe, Archiv
   Progress progress =
       set.progress("Training the background model", std::bit_width(recipe.mixtures - 1) + recipe.iterations);
   const auto step_name = [&](size_t iteration) {
-    return fmt::format("background {} {} {}", features, recipe.mixtures, iteration);
+    return fmt::format("background {} {} {}/{}", features, recipe.mixtures, iteration, recipe.iterations);
   };
   Archive trained = set.once(step_name(0), [&] { return archive_of(source.grow(recipe.mixtures, progress)); });
   for (size_t iteration = 1; iteration <= recipe.iterations; ++iteration) {
     trained = set.once(step_name(iteration), [&] {
       const Gmm gmm = gmm_of(trained, dimensions);
-      return archive_of(source.step(gmm, FrameSource::floors_of(gmm),
-                                    [&](size_t p) { return source.part(p, recipe.mixtures * kMostFramesPerMixture); }));
+      const size_t each = iteration < recipe.iterations ? kSettlingFramesPerMixture : kFinalFramesPerMixture;
+      const size_t wanted = std::max(kAmpleFrames, recipe.mixtures * each);
+      return archive_of(
+          source.step(gmm, FrameSource::floors_of(gmm), [&](size_t p) { return source.part(p, wanted); }));
     });
     progress.advance();
   }

@@ -29,7 +29,7 @@ EARMARK_WORDS(FeatureKind, "mfcc", "plp", "lfcc", "lpcc", "fbank")
 EARMARK_WORDS(Window, "povey", "hamming")
 EARMARK_WORDS(Zeroth, "energy", "cepstrum", "none")
 EARMARK_WORDS(Normalization, "none", "mean", "variance")
-EARMARK_WORDS(Augmentation, "noise", "reverb", "telephone", "speed")
+EARMARK_WORDS(Augmentation, "noise", "reverb", "telephone", "slower", "faster")
 EARMARK_WORDS(Scaling, "none", "center", "standard", "reliability")
 EARMARK_WORDS(Comparer, "cosine", "plda", "svm")
 EARMARK_WORDS(Scoring, "exact", "fast")
@@ -37,7 +37,7 @@ EARMARK_WORDS(Norm, "none", "z", "t", "zt", "s", "adaptive", "h", "f")
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(FrontEndPlan, kind, rate, frame_ms, hop_ms, window, preemphasis, bands,
                                                 low_hz, high_hz, warp_hz, log_offset, cepstra, zeroth, lifter, rasta,
-                                                deltas, pitch, energy_vad, normalize, sliding_seconds)
+                                                deltas, pitch, energy_vad, normalize, sliding_seconds, mean_share)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(BackendPlan, scaling, nap, nap_softness, lda, wccn, compare, ridge,
                                                 svm_background)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SystemRecipe, method, network, front_end, second_stream, mixtures,

@@ -12,7 +12,7 @@
 // How a recognizer is made. docs/training.md says what each setting means, under the same names.
 namespace earmark {
 
-enum class Augmentation : uint8_t { noise, reverb, telephone, speed };
+enum class Augmentation : uint8_t { noise, reverb, telephone, slower, faster };
 enum class Scaling : uint8_t { none, center, standard, reliability };
 enum class Comparer : uint8_t { cosine, plda, svm };
 enum class Scoring : uint8_t { exact, fast };

@@ -34,7 +34,7 @@ Sound read_speech(const RecordFile& file, size_t piece) {
   return PackedSpeech{file.read<std::vector<double>>(2 * piece).at(0), file.read<std::string>(2 * piece + 1)}.unpack();
 }
 
-Sound augmented(SoundView speech, Augmentation kind, uint32_t speaker, Random& random) {
+Sound augmented(SoundView speech, Augmentation kind, Random& random) {
   switch (kind) {
     case Augmentation::noise:
       return with_any_noise(speech, 5, 25, random);
@@ -48,8 +48,7 @@ Sound augmented(SoundView speech, Augmentation kind, uint32_t speaker, Random& r
                                    .high_hz = random.uniform(3300, 3700),
                                    .filter_order = std::array{2, 4, 6, 8, 16}[random.below(5)]});
     default:
-      // It stands for another speaker, so all of one speaker's recordings move alike.
-      return at_speed(speech, speaker % 2 == 0 ? 0.9 : 1.1);
+      return at_speed(speech, kind == Augmentation::slower ? 0.9 : 1.1);
   }
 }
 
@@ -128,8 +127,7 @@ RecordFile SpeechBank::recorded(size_t shard, Copy copy) const {
     RecordWriter file(path);
     Random random(shard * 16 + static_cast<size_t>(*copy));
     for (size_t p = 0; p < shards_[shard].pieces.size(); ++p) {
-      add_speech(file,
-                 augmented(read_speech(originals, p), *copy, entries_[shards_[shard].pieces[p].entry].speaker, random));
+      add_speech(file, augmented(read_speech(originals, p), *copy, random));
     }
     file.commit();
   }

@@ -97,12 +97,13 @@ Heard TrainingSet::hear(const Embedder& embedder, const std::string& fingerprint
   });
   for (size_t f = 0; f < parts.size(); ++f) {
     const auto& [shard, copy] = parts[f];
+    const uint32_t speed = copy == Augmentation::slower ? 1 : copy == Augmentation::faster ? 2 : 0;
     for (size_t p = 0; p < heard.files_[f].records(); ++p) {
       if (heard.files_[f].size_of(p) == 0) continue;
       const SpeechBank::Piece& piece = bank_.shards()[shard].pieces.at(p);
       const SpeechBank::Entry& entry = bank_.entries()[piece.entry];
-      heard.items_.push_back({2 * entry.speaker + (copy == Augmentation::speed ? 1 : 0), &entry.sample, piece.seconds,
-                              weights_[piece.entry], !copy, f, p});
+      heard.items_.push_back(
+          {3 * entry.speaker + speed, &entry.sample, piece.seconds, weights_[piece.entry], !copy, f, p});
     }
   }
   if (heard.items_.empty()) throw InputError("there is no speech to train on");

@@ -19,6 +19,14 @@ FrontEndPlan with_pitch(FrontEndPlan plan, size_t deltas) {
   return plan;
 }
 
+// A clip's mean is half the microphone's.
+FrontEndPlan usual_front_end(size_t deltas) {
+  FrontEndPlan plan = with_pitch(kStatics, deltas);
+  plan.normalize = Normalization::mean;
+  plan.mean_share = 0.5;
+  return plan;
+}
+
 SystemRecipe spectrum() {
   return {.method = "spectrum",
           .front_end = {.frame_ms = 32, .hop_ms = 16, .bands = 64, .low_hz = 50, .high_hz = 7600},
@@ -33,7 +41,7 @@ SystemRecipe vq() {
 
 SystemRecipe gmm() {
   return {.method = "gmm",
-          .front_end = with_pitch(kStatics, 1),
+          .front_end = usual_front_end(1),
           .relevance = 8,
           .scoring = Scoring::fast,
           .norm = Norm::adaptive,
@@ -43,7 +51,7 @@ SystemRecipe gmm() {
 
 SystemRecipe jfa() {
   return {.method = "jfa",
-          .front_end = with_pitch(kStatics, 1),
+          .front_end = usual_front_end(1),
           .relevance = 8,
           .factors = 100,
           .channel_factors = 50,
@@ -51,24 +59,25 @@ SystemRecipe jfa() {
           .cohort = 600};
 }
 
-SystemRecipe ivector(size_t mixtures) {
+SystemRecipe ivector(size_t mixtures, std::vector<Augmentation> copies) {
   return {.method = "ivector",
-          .front_end = with_pitch(kStatics, 1),
+          .front_end = usual_front_end(1),
           .mixtures = mixtures,
           .factors = 200,
           .backend = {.scaling = Scaling::center, .compare = Comparer::plda},
+          .augment = std::move(copies),
           .norm = Norm::adaptive};
 }
 
 SystemRecipe with_svm(const char* method, size_t deltas, size_t mixtures, double relevance) {
   return {.method = method,
-          .front_end = with_pitch(kStatics, deltas),
+          .front_end = usual_front_end(deltas),
           .mixtures = mixtures,
           .relevance = relevance,
           .backend = {.scaling = Scaling::center, .nap = 40, .compare = Comparer::svm}};
 }
 
-// The first two err on different clean trials. The third hears only what a telephone keeps, and the fourth has heard
+// The first system is the best on clean speech. The second hears only what a telephone keeps, and the third has heard
 // noise. The clean weights are set, because a few dozen held-out speakers do not tell them well.
 Recipe classical() {
   const FrontEndPlan coarse{.kind = FeatureKind::lfcc,
@@ -84,7 +93,7 @@ Recipe classical() {
                     .temperature = 2.5,
                     .relevance = 1.5,
                     .backend = {.scaling = Scaling::reliability, .nap = 300, .nap_softness = 0.0005},
-                    .augment = {speed},
+                    .augment = {slower, faster},
                     .norm = Norm::adaptive};
   const auto narrow_down = [](FrontEndPlan& plan, size_t bands, size_t cepstra) {
     plan.rate = 8000;
@@ -97,12 +106,11 @@ Recipe classical() {
   narrow_down(narrow.front_end, 24, 13);
   narrow_down(narrow.second_stream, 44, 27);
   narrow.augment = {telephone};
-  SystemRecipe factors = ivector(128);
-  SystemRecipe in_noise = factors;
-  in_noise.augment = {noise};
+  SystemRecipe hardened = ivector(128, {noise, telephone});
   wide.clean_weight = 1;
-  factors.clean_weight = 0.65;
-  return {{wide, factors, narrow, in_noise}};
+  narrow.clean_weight = 0.1;
+  hardened.clean_weight = 0.2;
+  return {{wide, narrow, hardened}};
 }
 
 Recipe back_end(const BackendPlan& plan) { return {{{.method = "embedding", .backend = plan}}}; }
@@ -157,7 +165,7 @@ Recipe kelly(FeatureKind kind) {
 std::span<const NamedRecipe> named_recipes() {
   static const std::vector<NamedRecipe> table = {
       {"classical", "The most accurate; start here", classical()},
-      {"ivector", "i-vectors with PLDA", {{ivector(256)}}},
+      {"ivector", "i-vectors with PLDA", {{ivector(256, {slower, faster})}}},
       {"jfa", "Joint factor analysis", {{jfa()}}},
       {"gmm", "GMM-UBM", {{gmm()}}},
       {"gmm-svm", "Supervectors with NAP and an SVM", {{with_svm("supervector", 1, 256, 4)}}},

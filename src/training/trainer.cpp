@@ -18,6 +18,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
+bool are_enough(const Folds& folds) {
+  return folds.speakers >= kFewestCalibratingSpeakers && folds.target_speakers >= kFewestTargetSpeakers;
+}
+
 // A file that has changed since is heard again.
 std::string identity_of(const TrainingJob& job) {
   std::string all = fmt::format("{} {} {} {} {}\n", job.identity, job.listening.whole, job.listening.denoise,
@@ -95,6 +99,10 @@ Archive calibration_from_folds(const Folds& folds, const SpeechBank& bank, const
 
 }  // namespace
 
+bool can_calibrate(const std::vector<Sample>& samples, bool same_session) {
+  return are_enough({samples, same_session});
+}
+
 TrainedModel train_model(TrainingJob job) {
   const Workspace workspace(job.scratch, identity_of(job));
   if (workspace.resumed() && job.on_resume) job.on_resume();
@@ -119,7 +127,7 @@ TrainedModel train_model(TrainingJob job) {
 
   Model& model = result.model;
   model.vouched = false;
-  if (job.calibrate && folds.speakers >= kFewestCalibratingSpeakers && folds.target_speakers >= kFewestTargetSpeakers) {
+  if (job.calibrate && are_enough(folds)) {
     const Archive fitted = workspace.once("calibration", [&] { return calibration_from_folds(folds, bank, job); });
     result.held_out_speakers = fitted.header.value("speakers", size_t{0});
     if (result.held_out_speakers > 0) {

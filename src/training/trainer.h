@@ -12,6 +12,8 @@ namespace earmark {
 
 constexpr size_t kFewestCalibratingSpeakers = 10;
 
+bool can_calibrate(const std::vector<Sample>& samples, bool same_session);
+
 struct TrainingJob {
   std::vector<Sample> samples;
 

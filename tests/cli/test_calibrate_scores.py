@@ -55,3 +55,11 @@ def test_mistakes_are_named(earmark, tmp_path):
     ]:
         assert cause in earmark.error("calibrate", *arguments.split())
     assert not (tmp_path / "a.tsv").exists()
+
+
+@pytest.mark.usefixtures("systems")
+def test_a_trial_that_the_first_system_did_not_score_keeps_its_ids(earmark, tmp_path):
+    earmark("calibrate", "some.csv", "voice.txt", "--key", "key", "--out", "ratios.csv")
+    rows = [line.split(",") for line in (tmp_path / "ratios.csv").read_text().splitlines()[1:]]
+    assert sorted(row[:2] for row in rows) == sorted([f"e{i}", f"t{i}"] for i in range(30_000))
+    assert np.isfinite([float(row[2]) for row in rows]).all()

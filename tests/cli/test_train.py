@@ -90,6 +90,7 @@ def test_with_too_few_speakers_it_says_so_and_claims_nothing(earmark, small_corp
 def test_each_norm_serves_a_network_and_an_asymmetric_recognizer(earmark, small_corpus, norm):
     options = ("--norm", norm, *(("--norm-column", "handset") if norm == "h" else ()))
     train(earmark, small_corpus, "gmm", "--mixtures", 8, "--no-calibration", *options)
+    labels = () if norm == "f" else ("--unlabeled",)
     earmark(
         "calibrate",
         "--model",
@@ -109,6 +110,15 @@ def test_each_norm_serves_a_network_and_an_asymmetric_recognizer(earmark, small_
             assert abs(strangers.mean()) < 0.5
         if norm not in ("adaptive", "f"):
             assert 0.5 < strangers.std() < 1.5
+
+
+def test_a_calibration_is_not_kept_for_a_cohort_too_small_for_it(earmark, small_corpus):
+    train(earmark, small_corpus, "gmm", "--mixtures", 8)
+    command = ("calibrate", "--model", "model", "--manifest", small_corpus / "test.tsv", "--out", "again")
+    assert "a new cohort takes 200" in earmark.error(*command, "--unlabeled")
+    refitted = earmark.run(*command, "--json")
+    assert (refitted.json["cohort"], refitted.json["fitted_speakers"]) == (48, 12)
+    assert "has seen 12 speakers" in refitted.err
 
 
 def test_h_norm_follows_the_tests_channel(earmark, small_corpus, tmp_path):

@@ -117,7 +117,7 @@ TEST(Aligner, GivesThePlainPosteriorsAndLikelihood) {
     Random random(3);
     const Gmm gmm = any_gmm(70, 9, 1, random);
     const Matrix frames = frames_from(gmm, 200, random);
-    const Alignment alignment = Aligner(gmm)(frames);
+    const Alignment alignment = Aligner(gmm, 1, 1e-6)(frames);
     EXPECT_NEAR(alignment.log_likelihood, plain_log_likelihood(gmm, frames), 0.02);
     const Matrix sums = alignment.sums(frames, gmm.mixtures(), true);
     for (size_t c = 0; c < gmm.mixtures(); ++c) {

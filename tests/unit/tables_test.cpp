@@ -112,9 +112,9 @@ TEST(Trials, ComeAsATableOrAKaldiOrVoxCelebList) {
 
 TEST(Trials, AllPairsLeaveOutThoseFromOneSession) {
   const std::vector<Sample> samples = manifest_of("path,speaker,session\na,x,1\nb,x,1\nc,x,2\nd,y,3\n");
-  EXPECT_THAT(TrialPlan(samples, {}).part(0),
-              ElementsAre(FieldsAre(0, 2, Label::unknown), FieldsAre(0, 3, Label::unknown)));
-  EXPECT_EQ(TrialPlan(samples, {.same_session = true}).part(0).size(), 3);
+  const auto pair = [](uint32_t a, uint32_t b) { return FieldsAre(a, b, Label::unknown); };
+  EXPECT_THAT(TrialPlan(samples, {}).part(0), ElementsAre(pair(0, 2), pair(0, 3), pair(1, 2), pair(1, 3), pair(2, 3)));
+  EXPECT_EQ(TrialPlan(samples, {.same_session = true}).part(0).size(), 6);
   const std::vector<Sample> one_each = manifest_of("path,speaker,session\na,x,1\nb,x,1\nd,y,3\n");
   EXPECT_THAT([&] { TrialPlan(one_each, {}); }, ThrowsWith("--same-session"));
 }
