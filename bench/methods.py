@@ -25,7 +25,6 @@ METHODS: dict[str, tuple[str, ...] | None] = {
     "jfa": ("jfa",),
     "gmm": ("gmm",),
     "gmm --denoise": ("gmm", "--denoise"),
-    "gmm --scoring exact": ("gmm", "--scoring", "exact"),
     "gmm-svm": ("gmm-svm",),
     "glds": ("glds",),
     "mllr": ("mllr",),
@@ -52,11 +51,11 @@ class Corpus:
     trials: dict[str, tuple[object, ...]]  # what `score` is given for each condition
 
     @staticmethod
-    def prepare(folder: Path, faults: tuple[str, ...] = ("noise", "steep")) -> "Corpus":
+    def prepare(folder: Path) -> "Corpus":
         evaluation = Evaluation(folder)
         clean = evaluation.rows("librispeech", "wav")
         trials: dict[str, tuple[object, ...]] = {"clean": ("--manifest", write_table(folder / "clean.tsv", clean))}
-        for fault in faults:
+        for fault in ("noise", "steep"):
             worse = evaluation.rows("librispeech", fault)
             listed = write_table(folder / f"{fault}-trials.tsv", cross_session_pairs(clean, worse), ("enroll", "test"))
             trials[fault] = ("--manifest", write_table(folder / f"{fault}.tsv", clean + worse), "--trials", listed)

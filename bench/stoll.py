@@ -61,7 +61,8 @@ def main() -> None:
         )
         print(
             f"{scored['trials']:,} trials in {time.perf_counter() - trained:.0f} s on two threads, in "
-            f"{resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 2**20:.1f} GB; training took {trained - start:.0f} s"
+            f"{resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 2**20:.1f} GB; "
+            f"training took {trained - start:.0f} s"
         )
 
 

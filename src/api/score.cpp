@@ -84,7 +84,7 @@ Scored score(const ScoreRequest& request, const Settings& settings) {
   const Model model = choose_model(settings);
   add_lines(model, {.manifest = request.manifest}, settings, samples);
   Ears ears = open_ears(model, settings, samples);
-  ears.listening.measure = !request.raw || !model.fusion.empty();
+  ears.listening.measure = !request.raw || model.systems.size() > 1;
   warn_of_training_speakers(model, samples, settings);
   OutputFile out(request.out);
   const Voices voices = hear_all(samples, plan, model, ears, settings);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <tuple>
 
 #include "math/statistics.h"
 
@@ -49,7 +50,7 @@ Search search(const Model& model, const Rule& rule, std::span<const Voiceprint> 
   }
   const auto end = found.best.begin() + static_cast<ptrdiff_t>(std::min(list.size(), std::max<size_t>(2, top)));
   std::ranges::partial_sort(found.best, end, {}, [&](const Ranked& entry) {
-    return std::pair(model.plain ? -entry.comparison.llr : -entry.comparison.score, entry.index);
+    return std::tuple(model.plain ? -entry.comparison.llr : 0, -entry.comparison.score, entry.index);
   });
 
   const Comparison& first = found.best[0].comparison;

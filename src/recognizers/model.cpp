@@ -133,30 +133,38 @@ Voiceprint Model::enroll(const Recordings& recordings, Use use) const {
 }
 
 void fusion_row(std::span<const float> scores, const Traits& a, const Traits& b, std::span<float> row) {
-  // Steep, since a system that never heard such a fault is not a little worse on it, but wild.
-  const auto narrow = static_cast<float>(ramp(std::max(a.narrow, b.narrow), 0.2, 0.5));
-  const auto noisy = static_cast<float>(ramp(std::max(a.noisy, b.noisy), 0.35, 0.75)) * (1 - narrow);
-  for (size_t s = 0; s < scores.size(); ++s)
-    std::ranges::copy(std::array{scores[s] * (1 - narrow - noisy), scores[s] * narrow, scores[s] * noisy}, &row[3 * s]);
-  std::ranges::copy(std::array{narrow, noisy}, &row[3 * scores.size()]);
+  // A slight fault does little on one side, but makes strangers alike when both share it.
+  const double both_narrow = ramp(std::min(a.narrow, b.narrow), 0.05, 0.3);
+  const double narrow = std::max(both_narrow, ramp(std::max(a.narrow, b.narrow), 0.2, 0.5));
+  const double both_noisy = (1 - narrow) * ramp(std::min(a.noisy, b.noisy), 0.3, 0.6);
+  const double noisy = std::max(both_noisy, (1 - narrow) * ramp(std::max(a.noisy, b.noisy), 0.35, 0.75));
+  const std::array<double, kTrialKinds> shares = {1 - narrow - noisy, narrow - both_narrow, both_narrow,
+                                                  noisy - both_noisy, both_noisy};
+  for (size_t kind = 0; kind < kTrialKinds; ++kind) {
+    for (size_t s = 0; s < scores.size(); ++s)
+      row[kTrialKinds * s + kind] = static_cast<float>(shares[kind] * scores[s]);
+    if (kind > 0) row[kTrialKinds * scores.size() + kind - 1] = static_cast<float>(shares[kind]);
+  }
 }
 
 double Model::fuse(std::span<const float> scores, const Traits& a, const Traits& b) const {
   if (fusion.empty()) return std::accumulate(scores.begin(), scores.end(), 0.0) / static_cast<double>(scores.size());
-  std::array<float, fusion_size(Recipe::kMostSystems)> room{};
+  std::array<float, fusion_size(Recipe::kMostSystems)> room;
   const std::span row = std::span(room).first(fusion_size(scores.size()));
   fusion_row(scores, a, b, row);
   return fused(row, fusion);
 }
 
 double Model::score(const Voiceprint& enrolled, const Voiceprint& test, std::span<const float> scores) const {
-  return cohort ? normalized_score(enrolled.placement, test.placement) : fuse(scores, enrolled.traits, test.traits);
+  if (cohort) return normalized_score(enrolled.placement, test.placement);
+  return scores.size() == 1 ? scores[0] : fuse(scores, enrolled.traits, test.traits);
 }
 
 double Model::calibration_input(const Voiceprint& enrolled, const Voiceprint& test,
                                 std::span<const float> scores) const {
-  const double own = score(enrolled, test, scores);
-  return cohort ? blend(own, plain.value().rarity(scores[0], enrolled.traits, test.traits), enrolled, test) : own;
+  if (!cohort) return fuse(scores, enrolled.traits, test.traits);
+  return blend(score(enrolled, test, scores), plain.value().rarity(scores[0], enrolled.traits, test.traits), enrolled,
+               test);
 }
 
 Comparison Model::compare(const Voiceprint& enrolled, const Voiceprint& test) const {
@@ -169,14 +177,15 @@ Comparison Model::compare(const Voiceprint& enrolled, const Voiceprint& test, st
   const Traits& b = test.traits;
   const double own = score(enrolled, test, scores);
   if (!plain) return {{kUnknown, kUnknown, 0}, own};
-  const Meaning of_plain = (*plain)(cohort ? scores[0] : own, a, b);
+  const Meaning of_plain = (*plain)(scores.size() == 1 ? fuse(scores, a, b) : own, a, b);
   // Two voices that are both unlike the cohort would seem alike for that alone.
   if (!enrolled.covered && !test.covered) return {wary_of_children(of_plain, a, b), own};
   Comparison result{normalized(blend(own, of_plain.rarity, enrolled, test), a, b), own};
   const double margin = vouched ? kVetoMargin + kUnlikeLinesMargin * unlike_lines(a, b) : 0;
   const double doubt =
       ramp((enrolled.strangeness + test.strangeness) / 2, kFamiliar, kStrange) * (1 - unlike_lines(a, b));
-  result.rarity = std::min(result.rarity, of_plain.rarity + (1 - doubt) * margin);
+  result.rarity =
+      std::min(result.rarity, std::lerp(of_plain.rarity + margin, wary_of_children(of_plain, a, b).rarity, doubt));
   result.llr -= doubt * std::max(0.0, result.llr - of_plain.llr);
   return result;
 }

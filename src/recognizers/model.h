@@ -39,11 +39,11 @@ struct Comparison : Meaning {
 struct Model {
   std::string name;  // a shipped model's, or the file's path
   std::vector<System> systems{};
-  std::vector<float> fusion{};  // weights of `fusion_row`; without them, the systems' scores are averaged
+  std::vector<float> fusion{};  // weights of `fusion_row`, for one system too; without them, scores are averaged
   bool denoise = false;
   VoiceCue child_cue{};
   VoiceCue learner_cue{};
-  std::optional<Calibration> plain{};  // of the score
+  std::optional<Calibration> plain{};  // of what `fuse` gives
 
   // A bare network can have each voice centered on a cohort. `normalized` is the calibration of what that gives.
   Calibration normalized{};
@@ -85,9 +85,12 @@ struct Model {
   double fuse(std::span<const float> scores, const Traits& a, const Traits& b) const;
 };
 
-// Each system's score times how far the trial is clean, by telephone and in noise, so that it has a weight for each.
-// Then those last two alone.
-constexpr size_t fusion_size(size_t systems) { return 3 * systems + 2; }
+// A trial is clean, or has one or both sides by telephone, or else in noise. A system that never heard such a fault is
+// not a little worse on it but wild, so its score has a weight for each kind of trial.
+constexpr size_t kTrialKinds = 5;
+
+// Each system's score times the trial's share in each kind, and then the shares but the first.
+constexpr size_t fusion_size(size_t systems) { return kTrialKinds * systems + kTrialKinds - 1; }
 void fusion_row(std::span<const float> scores, const Traits& a, const Traits& b, std::span<float> row);
 
 }  // namespace earmark

@@ -1,5 +1,6 @@
 #include "training/fitting.h"
 
+#include <algorithm>
 #include <set>
 #include <utility>
 
@@ -20,14 +21,19 @@ void fit_fusion_of(Model& model, PooledTrials& trials) {
       fusion_row(scores.row(i), *listed[i].enrolled, *listed[i].test, row);
       if (proportioned) row[0] *= proportions[0];
       for (size_t s = 1; proportioned && s < proportions.size(); ++s)
-        row[0] += proportions[s] * std::exchange(row[3 * s], 0);
+        row[0] += proportions[s] * std::exchange(row[kTrialKinds * s], 0);
     }
     return rows;
   };
   const Matrix targets = rows_of(trials.targets, trials.target_scores);
   const Matrix nontargets = rows_of(trials.nontargets, trials.nontarget_scores);
-  const std::vector<float> weights = model.fusion = fit_fusion(targets, nontargets, kRidge);
-  for (size_t s = 0; proportioned && s < proportions.size(); ++s) model.fusion[3 * s] = weights[0] * proportions[s];
+  std::vector<float> weights = fit_fusion(targets, nontargets, kRidge);
+  // Where a lone system tells nothing, a higher score must still not count against.
+  for (size_t kind = 0; proportions.size() == 1 && kind < kTrialKinds; ++kind)
+    weights[kind] = std::max(0.0F, weights[kind]);
+  model.fusion = weights;
+  for (size_t s = 0; proportioned && s < proportions.size(); ++s)
+    model.fusion[kTrialKinds * s] = weights[0] * proportions[s];
   for (size_t i = 0; i < targets.rows(); ++i)
     trials.targets[i].score = static_cast<float>(fused(targets.row(i), weights));
   for (size_t i = 0; i < nontargets.rows(); ++i)

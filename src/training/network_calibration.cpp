@@ -212,7 +212,7 @@ Model calibrate_to_ship(Model model, std::span<const Corpus> corpora, int thread
   std::vector<TrialPool> pools;
   for (const Corpus& corpus : corpora) pools.emplace_back(model, corpus, kSeed);
   PooledTrials trials = plain_trials(model, pools, threads);
-  if (model.systems.size() > 1) fit_fusion_of(model, trials);
+  if (!model.is_bare_network()) fit_fusion_of(model, trials);
   model.plain = fit_on(pools, std::move(trials), nullptr, threads);
   if (!model.is_bare_network()) return model;
   const Speakers members = build_cohort(model, corpora, {1200, 300, 350, 300, 300, 300, 300, 250}, threads);

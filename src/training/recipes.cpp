@@ -91,10 +91,11 @@ Recipe classical() {
                     .front_end = with_pitch(coarse, 1),
                     .second_stream = with_pitch(fine, 1),
                     .temperature = 2.5,
-                    .relevance = 1.5,
+                    .relevance = 2.5,
                     .backend = {.scaling = Scaling::reliability, .nap = 300, .nap_softness = 0.0005},
                     .augment = {slower, faster},
-                    .norm = Norm::adaptive};
+                    .norm = Norm::adaptive,
+                    .cohort_top = 120};
   const auto narrow_down = [](FrontEndPlan& plan, size_t bands, size_t cepstra) {
     plan.rate = 8000;
     plan.low_hz = 280;

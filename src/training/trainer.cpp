@@ -88,7 +88,7 @@ Archive calibration_from_folds(const Folds& folds, const SpeechBank& bank, const
   Archive result;
   if (trials.targets.empty() || trials.nontargets.empty()) return result;
   result.header["speakers"] = trials.speakers;
-  if (model.systems.size() > 1 && !job.start.plain) fit_fusion_of(model, trials);
+  if (!job.start.plain) fit_fusion_of(model, trials);
   Calibration calibration =
       fit_calibration(std::move(trials), job.start.plain ? &*job.start.plain : nullptr, job.threads);
   if (!job.start.plain) allow_for_few_pairs(pairs, calibration);

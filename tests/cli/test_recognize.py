@@ -3,7 +3,7 @@ import subprocess
 import pytest
 from support import PEOPLE, enroll_three, sound, voice, write
 
-from bench.corpora import EARMARK, ROOT
+from bench.corpora import EARMARK, ROOT, write_table
 
 
 def test_compare_answers_with_the_contract(any_model):
@@ -100,3 +100,18 @@ def test_the_demo(earmark):
         assert f"call-{call}.g722: {sentence}" in shown
     assert "Sessions from the ids" not in shown
     assert shown.splitlines()[-1] == f"Wrote {EARMARK.parent.resolve()}/demo-report.html"
+
+
+def test_builtin_does_not_take_one_studio_for_one_voice(earmark, tmp_path):
+    rows = [
+        {"path": str(path), "speaker": person}
+        for person in PEOPLE
+        for path in [p for p in sorted(voice(person).parent.glob("conf-*.g722")) if 12_000 < p.stat().st_size < 40_000][
+            :15
+        ]
+    ]
+    manifest = write_table(tmp_path / "prompts.tsv", rows, ("path", "speaker"))
+    earmark("score", "--model", "builtin", "--manifest", manifest, "--out", "scores.tsv")
+    audit = earmark("audit", "scores.tsv", "--only", "detection", "--no-intervals")
+    assert audit["decisions"]["nontargets"]["match"] <= 0.003
+    assert audit["decisions"]["targets"]["match"] >= 0.6

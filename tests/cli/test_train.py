@@ -95,7 +95,7 @@ def test_each_norm_serves_a_network_and_an_asymmetric_recognizer(earmark, small_
         "calibrate",
         "--model",
         "builtin",
-        "--unlabeled",
+        *labels,
         "--manifest",
         small_corpus / "train.tsv",
         "--out",

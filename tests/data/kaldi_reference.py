@@ -34,7 +34,8 @@ CASES = [
         16000,
         "--energy-vad",
         MFCC.format("")
-        + " >m.ark; compute-vad --vad-energy-threshold=5.5 ark:m.ark ark:- | select-voiced-frames ark:m.ark ark,s,cs:- ark:-",
+        + " >m.ark; compute-vad --vad-energy-threshold=5.5 ark:m.ark ark:-"
+        + " | select-voiced-frames ark:m.ark ark,s,cs:- ark:-",
     ),
 ]
 
