@@ -24,7 +24,6 @@ METHODS: dict[str, tuple[str, ...] | None] = {
     "ivector": ("ivector",),
     "jfa": ("jfa",),
     "gmm": ("gmm",),
-    "gmm --denoise": ("gmm", "--denoise"),
     "gmm-svm": ("gmm-svm",),
     "glds": ("glds",),
     "mllr": ("mllr",),
@@ -159,7 +158,7 @@ def main() -> None:
         )
         rows = pool.map(partial(row_of, corpus), names)
         small = pool.map(
-            partial(team_d_row, corpus), [name for name in names if name.startswith(("spe", "vq", "team"))]
+            partial(team_d_row, corpus), [name for name in names if name in ("spectrum", "vq")]
         )
         for row in rows:
             print(row, flush=True)

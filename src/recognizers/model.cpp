@@ -22,9 +22,16 @@ constexpr double kPlainWeight = 2;
 constexpr double kVetoMargin = 0.6;
 constexpr double kUnlikeLinesMargin = 3;
 
-// As two voices grow this strange to the cohort, it loses the right to say more for them than the plain cosine does.
-constexpr double kFamiliar = 0.3;
-constexpr double kStrange = 1.1;
+// As two voices grow strange to the cohort, it loses the right to say more for them than the plain cosine does. But
+// noise, a telephone or childhood outweighs whatever else they share, and the cohort has those.
+double doubt_of_cohort(const Voiceprint& a, const Voiceprint& b) {
+  constexpr double kFamiliar = 0.3;
+  constexpr double kStrange = 1.1;
+  const double known_cause =
+      std::max<double>({a.traits.narrow, b.traits.narrow, ramp(std::max(a.traits.noisy, b.traits.noisy), 0.5, 0.9),
+                        std::min(a.traits.child, b.traits.child)});
+  return ramp((a.strangeness + b.strangeness) / 2, kFamiliar, kStrange) * (1 - known_cause);
+}
 
 // With no cohort to meet them, new children reach the threshold about twice as often as the few dozen that it was
 // fitted to. Cross-validation over the background speakers shows that.
@@ -133,11 +140,11 @@ Voiceprint Model::enroll(const Recordings& recordings, Use use) const {
 }
 
 void fusion_row(std::span<const float> scores, const Traits& a, const Traits& b, std::span<float> row) {
-  // A slight fault does little on one side, but makes strangers alike when both share it.
-  const double both_narrow = ramp(std::min(a.narrow, b.narrow), 0.05, 0.3);
-  const double narrow = std::max(both_narrow, ramp(std::max(a.narrow, b.narrow), 0.2, 0.5));
-  const double both_noisy = (1 - narrow) * ramp(std::min(a.noisy, b.noisy), 0.3, 0.6);
-  const double noisy = std::max(both_noisy, (1 - narrow) * ramp(std::max(a.noisy, b.noisy), 0.35, 0.75));
+  // These start where the range of ordinary recordings ends; sooner for a shared fault, which makes strangers alike.
+  const double both_narrow = ramp(std::min(a.narrow, b.narrow), 0.2, 0.45);
+  const double narrow = std::max(both_narrow, ramp(std::max(a.narrow, b.narrow), 0.4, 0.55));
+  const double both_noisy = (1 - narrow) * ramp(std::min(a.noisy, b.noisy), 0.45, 0.7);
+  const double noisy = std::max(both_noisy, (1 - narrow) * ramp(std::max(a.noisy, b.noisy), 0.5, 0.8));
   const std::array<double, kTrialKinds> shares = {1 - narrow - noisy, narrow - both_narrow, both_narrow,
                                                   noisy - both_noisy, both_noisy};
   for (size_t kind = 0; kind < kTrialKinds; ++kind) {
@@ -182,10 +189,10 @@ Comparison Model::compare(const Voiceprint& enrolled, const Voiceprint& test, st
   if (!enrolled.covered && !test.covered) return {wary_of_children(of_plain, a, b), own};
   Comparison result{normalized(blend(own, of_plain.rarity, enrolled, test), a, b), own};
   const double margin = vouched ? kVetoMargin + kUnlikeLinesMargin * unlike_lines(a, b) : 0;
-  const double doubt =
-      ramp((enrolled.strangeness + test.strangeness) / 2, kFamiliar, kStrange) * (1 - unlike_lines(a, b));
-  result.rarity =
-      std::min(result.rarity, std::lerp(of_plain.rarity + margin, wary_of_children(of_plain, a, b).rarity, doubt));
+  const double doubt = doubt_of_cohort(enrolled, test);
+  // The threshold has to err toward caution, so it gives way twice as soon as the evidence does.
+  result.rarity = std::min(result.rarity, std::lerp(of_plain.rarity + margin, wary_of_children(of_plain, a, b).rarity,
+                                                    std::min(1.0, 2 * doubt)));
   result.llr -= doubt * std::max(0.0, result.llr - of_plain.llr);
   return result;
 }
