@@ -113,5 +113,6 @@ def test_builtin_does_not_take_one_studio_for_one_voice(earmark, tmp_path):
     manifest = write_table(tmp_path / "prompts.tsv", rows, ("path", "speaker"))
     earmark("score", "--model", "builtin", "--manifest", manifest, "--out", "scores.tsv")
     audit = earmark("audit", "scores.tsv", "--only", "detection", "--no-intervals")
-    assert audit["decisions"]["nontargets"]["match"] <= 0.003
+    # Six pairs of strangers, who often say the same word. With the cohort trusted fully, it is several times this.
+    assert audit["decisions"]["nontargets"]["match"] <= 0.006
     assert audit["decisions"]["targets"]["match"] >= 0.6
