@@ -118,6 +118,7 @@ Calibrated refit(const std::vector<Model>& bases, std::vector<Sample> samples, c
   for (const Model& base : bases) job.identity += sha256(model_to_bytes(base));
   job.make_systems = [&recipe, own = job.start.systems](const TrainingSet& set) {
     std::vector<System> systems;
+    systems.reserve(own.size());
     for (size_t s = 0; s < own.size(); ++s) systems.push_back(with_cohort_from(set, own[s], recipe.systems[s]));
     return systems;
   };

@@ -73,6 +73,7 @@ std::vector<double> held_out_ratios(const Joined& joined, int threads) {
   constexpr size_t kFolds = 5;
   std::map<std::string_view, size_t> numbers;
   std::vector<size_t> of_mentions;
+  of_mentions.reserve(joined.rows.mentions.size());
   for (const Mention& mention : joined.rows.mentions)
     of_mentions.push_back(numbers.try_emplace(mention.speaker, numbers.size()).first->second);
   const auto fold_of = [&](size_t trial) {

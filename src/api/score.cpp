@@ -90,6 +90,7 @@ Scored score(const ScoreRequest& request, const Settings& settings) {
   const Voices voices = hear_all(samples, plan, model, ears, settings);
 
   std::vector<TrialSide> tests;
+  tests.reserve(samples.size());
   for (size_t i = 0; i < samples.size(); ++i) {
     tests.emplace_back(samples[i].id, samples[i].speaker, samples[i].session, voices.prints[i], voices.unreadable[i]);
   }

@@ -17,6 +17,7 @@ constexpr size_t kLongestWithCovariance = 2048;
 Matrix varied_rows(const Matrix& vectors, std::span<const uint32_t> speakers, size_t count) {
   std::map<uint32_t, size_t> seen;
   std::vector<std::pair<size_t, size_t>> rounds;
+  rounds.reserve(vectors.rows());
   for (size_t i = 0; i < vectors.rows(); ++i) rounds.emplace_back(seen[speakers[i]]++, i);
   std::ranges::sort(rounds);
   Matrix chosen;

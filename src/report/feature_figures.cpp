@@ -69,6 +69,7 @@ std::string spectrogram_figure(const Matrix& log_powers, double seconds, int rat
 std::string features_figure(const Matrix& frames, double seconds) {
   const Matrix columns = transpose(frames);
   std::vector<Moments> spreads;
+  spreads.reserve(columns.rows());
   for (size_t c = 0; c < columns.rows(); ++c) spreads.push_back(moments(columns.row(c)));
   Plot plot("Features: red above their own mean, blue below", Axis::between("Time (s)", 0, seconds),
             Axis::between("Feature", -0.5, static_cast<double>(frames.columns()) - 0.5), kWidth);

@@ -11,6 +11,7 @@ namespace earmark {
 void fit_fusion_of(Model& model, PooledTrials& trials) {
   constexpr double kRidge = 0.002;
   std::vector<float> proportions;
+  proportions.reserve(model.systems.size());
   for (const System& system : model.systems) proportions.push_back(static_cast<float>(system.recipe().clean_weight));
   const bool proportioned = dot(proportions, proportions) > 0;
   // With set proportions, the first clean column holds their sum, and the others nothing.

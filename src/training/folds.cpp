@@ -51,6 +51,7 @@ std::vector<Sample> Folds::to_calibrate_on(size_t fold) const {
     ++people;
     std::map<std::string_view, size_t> seen;
     std::vector<std::pair<size_t, size_t>> rounds;
+    rounds.reserve(own.size());
     for (size_t i = 0; i < own.size(); ++i) rounds.emplace_back(seen[own[i].sample.session]++, i);
     std::ranges::sort(rounds);
     for (size_t n = 0; n < std::min(kMostEach, own.size()); ++n) turns.emplace_back(n, &own[rounds[n].second].sample);
