@@ -32,7 +32,7 @@ SAME_SYSTEM = (
         "--sliding-seconds",
         3,
     ),
-    *("--mixtures", 1024, "--iterations", 4, "--factors", 200, "--lda", 150, "--norm", "none"),
+    *("--mixtures", 1024, "--iterations", 4, "--factors", 200, "--lda", 150, "--norm", "none", "--augment", "none"),
 )
 # The steps that lead from its recordings to the EER of PLDA. The small ones that it does not time count for nothing.
 KALDI_PIPELINE = (

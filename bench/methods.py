@@ -157,9 +157,7 @@ def main() -> None:
             f"| Strangers matched there | Training | Scoring |\n{'| --- ' * 11}|"
         )
         rows = pool.map(partial(row_of, corpus), names)
-        small = pool.map(
-            partial(team_d_row, corpus), [name for name in names if name in ("spectrum", "vq")]
-        )
+        small = pool.map(partial(team_d_row, corpus), [name for name in names if name in ("spectrum", "vq")])
         for row in rows:
             print(row, flush=True)
         print(f'\n| Model | "Zero" | Ranked first | Named | Strangers unnamed | Strangers ruled out |\n{"| --- " * 6}|')

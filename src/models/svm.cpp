@@ -19,9 +19,10 @@ SvmBackground::SvmBackground(Matrix vectors, int threads)
 Matrix SvmBackground::hyperplanes(const Matrix& speakers) const {
   // Such a vector is the speaker's own recording.
   constexpr float kSameCosine = 0.98F;
-  // One vector against many is nearly always separable, so the margin is all but hard.
+  // One vector against many is nearly always separable, so the margin is all but hard. A looser stop would let the last
+  // bits of the input move the score.
   constexpr svm_parameter kParameters{
-      .svm_type = C_SVC, .kernel_type = PRECOMPUTED, .cache_size = 40, .eps = 1e-3, .C = 100};
+      .svm_type = C_SVC, .kernel_type = PRECOMPUTED, .cache_size = 40, .eps = 1e-6, .C = 100};
   // LIBSVM's row i holds the number i + 1, and then the kernel. The speaker has the last row and column.
   const size_t count = vectors_.rows();
   const size_t width = count + 3;
