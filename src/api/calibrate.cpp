@@ -110,10 +110,7 @@ Calibrated refit(const std::vector<Model>& bases, std::vector<Sample> samples, c
         request.manifest.string(), kFewestWithoutRefit, kFewestCalibratingSpeakers, kFewestTargetSpeakers);
   }
   warn_of_training_speakers(job.start, job.samples, settings);
-  if (const std::string column = line_column_of(recipe.systems); !column.empty()) {
-    const std::vector<Sample> again = read_manifest(request.manifest, settings.where, {.line = column});
-    for (size_t i = 0; i < job.samples.size(); ++i) job.samples[i].line = again.at(i).line;
-  }
+  add_lines(recipe.systems, {.manifest = request.manifest}, settings, job.samples);
   open_ears(job.start, settings, job.samples);
   for (const Model& base : bases) job.identity += sha256(model_to_bytes(base));
   job.make_systems = [&recipe, own = job.start.systems](const TrainingSet& set) {

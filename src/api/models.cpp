@@ -155,8 +155,9 @@ std::vector<SystemRecipe> recipes_of(const Model& model) {
   return recipes;
 }
 
-void add_lines(const Model& model, const Sources& sources, const Settings& settings, std::vector<Sample>& samples) {
-  const std::string column = line_column_of(recipes_of(model));
+void add_lines(std::span<const SystemRecipe> systems, const Sources& sources, const Settings& settings,
+               std::vector<Sample>& samples) {
+  const std::string column = line_column_of(systems);
   if (column.empty()) return;
   if (sources.manifest.empty() || !has_column(sources.manifest, column)) {
     return settings.notice(

@@ -58,7 +58,8 @@ void warn_of_training_speakers(const Model& model, const std::vector<Sample>& sa
 std::string line_column_of(std::span<const SystemRecipe> systems);
 std::vector<SystemRecipe> recipes_of(const Model& model);
 
-// Reads `samples` again if the model needs a column that was not known of before.
-void add_lines(const Model& model, const Sources& sources, const Settings& settings, std::vector<Sample>& samples);
+// Reads `samples` again if a system needs a column that was not known of before.
+void add_lines(std::span<const SystemRecipe> systems, const Sources& sources, const Settings& settings,
+               std::vector<Sample>& samples);
 
 }  // namespace earmark::api

@@ -95,7 +95,7 @@ Identification identify(const IdentifyRequest& request, const Settings& settings
   std::vector<Sample> samples = read_samples(request.sources, settings);
   const Enrolled enrolled = read_enrolled(settings);
   const Model& model = enrolled.model;
-  add_lines(model, request.sources, settings, samples);
+  add_lines(recipes_of(model), request.sources, settings, samples);
   const Ears ears = open_ears(model, settings, samples);
   const List list = enroll_everyone(model, enrolled.recordings, settings.thread_count());
   const Rule rule(settings.false_accept, list.names.size());

@@ -82,7 +82,7 @@ Scored score(const ScoreRequest& request, const Settings& settings) {
   protect_inputs(request.out, {request.manifest, request.enroll, request.trials}, samples, settings);
   const TrialPlan plan(samples, {request.manifest, request.enroll, request.trials, request.same_session});
   const Model model = choose_model(settings);
-  add_lines(model, {.manifest = request.manifest}, settings, samples);
+  add_lines(recipes_of(model), {.manifest = request.manifest}, settings, samples);
   Ears ears = open_ears(model, settings, samples);
   ears.listening.measure = !request.raw || model.systems.size() > 1;
   warn_of_training_speakers(model, samples, settings);

@@ -102,8 +102,7 @@ Heard TrainingSet::hear(const Embedder& embedder, const std::string& fingerprint
       if (heard.files_[f].size_of(p) == 0) continue;
       const SpeechBank::Piece& piece = bank_.shards()[shard].pieces.at(p);
       const SpeechBank::Entry& entry = bank_.entries()[piece.entry];
-      heard.items_.push_back(
-          {3 * entry.speaker + speed, &entry.sample, piece.seconds, weights_[piece.entry], !copy, f, p});
+      heard.items_.push_back({3 * entry.speaker + speed, &entry.sample, piece.seconds, weights_[piece.entry], f, p});
     }
   }
   if (heard.items_.empty()) throw InputError("there is no speech to train on");

@@ -21,7 +21,6 @@ class Heard {
     const Sample* sample;
     float seconds;
     float weight;  // makes the groups count alike
-    bool original;
     size_t file;
     size_t record;
   };
