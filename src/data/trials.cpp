@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "data/names.h"
 #include "data/table.h"
 
 namespace earmark {
@@ -15,17 +16,20 @@ class SampleIndex {
  public:
   explicit SampleIndex(const std::vector<Sample>& samples) {
     for (size_t i = 0; i < samples.size(); ++i) {
-      as_spelled_.try_emplace(samples[i].id, indexes_.try_emplace(key(samples[i].id), i).first->second);
+      const size_t first = indexes_.try_emplace(key(samples[i].id), i).first->second;
+      if (spellings_.add(samples[i].id) == as_spelled_.size()) as_spelled_.push_back(first);
     }
   }
 
-  std::optional<size_t> find(std::string_view id) const {
-    if (const auto spelled = as_spelled_.find(id); spelled != as_spelled_.end()) return spelled->second;
+  std::optional<size_t> find(std::string_view id) {
+    const uint32_t guessed = spellings_.guess([&](std::string_view known) { return same_text(known, id); });
+    if (guessed != kNoIndex) return as_spelled_[guessed];
+    if (spellings_.find(id) != kNoIndex) return as_spelled_[spellings_.add_by_hash(id)];
     const auto found = indexes_.find(key(id));
     return found == indexes_.end() ? std::nullopt : std::optional(found->second);
   }
 
-  size_t require(const TableReader& table, size_t column) const {
+  size_t require(const TableReader& table, size_t column) {
     if (const auto index = find(table[column])) return *index;
     table.fail("'{}' is not in the manifest, or --where left it out", table[column]);
   }
@@ -38,7 +42,8 @@ class SampleIndex {
   }
 
   std::unordered_map<std::string, size_t> indexes_;
-  std::unordered_map<std::string_view, size_t> as_spelled_;  // which is nearly always how a list has them
+  Names spellings_;  // the manifest's, which is nearly always how a list has them
+  std::vector<size_t> as_spelled_;
 };
 
 }  // namespace
@@ -63,7 +68,7 @@ std::string_view to_string(Label label) {
 }
 
 std::vector<Enrollment> read_enrollments(const Path& path, const std::vector<Sample>& samples) {
-  const SampleIndex index(samples);
+  SampleIndex index(samples);
   TableReader table(path, {"model", "path"});
   const size_t name_column = table.has_header() ? table.require("model") : 0;
   const size_t first_column = table.has_header() ? table.require("path") : 1;
@@ -85,18 +90,18 @@ std::vector<Enrollment> read_enrollments(const Path& path, const std::vector<Sam
 }
 
 TrialList read_trials(const Path& path, const std::vector<Sample>& samples, std::vector<Enrollment> enrollments) {
-  const SampleIndex index(samples);
+  SampleIndex index(samples);
   TrialList list{std::move(enrollments), {}};
   std::unordered_map<std::string, size_t> positions;
   for (size_t i = 0; i < list.enrollments.size(); ++i) positions[list.enrollments[i].name] = i;
 
-  TableReader table(path, {"enroll", "test", "label"});
-  size_t enroll = table.has_header() ? table.require("enroll") : 0;
-  size_t test = table.has_header() ? table.require("test") : 1;
-  TableReader::Column label = table.has_header() ? table.find("label") : 2;
+  TableReader whole(path, {"enroll", "test", "label"});
+  size_t enroll = whole.has_header() ? whole.require("enroll") : 0;
+  size_t test = whole.has_header() ? whole.require("test") : 1;
+  TableReader::Column label = whole.has_header() ? whole.find("label") : 2;
   std::string last_enrolled;
   uint32_t enrollment = 0;
-  while (table.next()) {
+  const auto read_row = [&](const TableReader& table) {
     // Kaldi puts the label last, and VoxCeleb first.
     if (!table.has_header() && list.trials.empty() && table.size() == 3 && parse_label(table[0]) != Label::unknown &&
         index.find(table[2])) {
@@ -105,22 +110,27 @@ TrialList read_trials(const Path& path, const std::vector<Sample>& samples, std:
       test = 2;
     }
     // Lists usually come model by model.
-    if (list.trials.empty() || table[enroll] != last_enrolled) {
-      last_enrolled = table[enroll];
-      const auto [position, added] = positions.try_emplace(composed(last_enrolled), list.enrollments.size());
-      enrollment = static_cast<uint32_t>(position->second);
-      if (added) {
+    if (list.trials.empty() || !same_text(table[enroll], last_enrolled)) {
+      const std::string name = composed(table[enroll]);
+      if (!positions.contains(name)) {
         const size_t sample = index.require(table, enroll);
+        positions[name] = list.enrollments.size();
         list.enrollments.push_back({samples[sample].id, {sample}});
       }
+      enrollment = static_cast<uint32_t>(positions[name]);
+      last_enrolled = table[enroll];
     }
     const Label truth = table[label].empty() ? Label::unknown : parse_label(table[label]);
     if (truth == Label::unknown && !table[label].empty()) {
       table.fail("the label '{}' is neither target nor nontarget", table[label]);
     }
     list.trials.push_back({enrollment, static_cast<uint32_t>(index.require(table, test)), truth});
-  }
-  if (list.trials.empty()) throw InputError("{}: it lists no trials", table.name());
+  };
+  const auto read_part = [&](TableReader& part) {
+    while (part.next()) read_row(part);
+  };
+  whole.read_in_parts(1, [&] { return TableReader::PartReader{read_part, [](double) {}}; });
+  if (list.trials.empty()) throw InputError("{}: it lists no trials", whole.name());
   return list;
 }
 

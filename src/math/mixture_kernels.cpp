@@ -1,7 +1,7 @@
 #include "math/mixture_kernels.h"
 
 #include <algorithm>
-#include <bit>
+
 #include <limits>
 
 #undef HWY_TARGET_INCLUDE
@@ -50,17 +50,14 @@ Shortlist ListBest(std::span<const float> values, float sharpness, float reach, 
   highest = hn::MaxOfLanes(kFloats, highest);
   const Floats least = highest - hn::Set(kFloats, reach / sharpness);
   size_t count = 0;
-  for (size_t first = 0; first < values.size(); first += 64) {
-    uint64_t marks = 0;
-    for (size_t i = first; i < std::min(values.size(), first + 64); i += kLanes) {
-      uint8_t bits[8] = {};
-      hn::StoreMaskBits(kFloats, load(&values[i]) >= least, bits);
-      marks |= static_cast<uint64_t>(bits[0] | (kLanes > 8 ? bits[1] << 8 : 0)) << (i - first);
-    }
-    for (; marks != 0; marks &= marks - 1, ++count) {
-      indexes[count] = static_cast<uint32_t>(first) + static_cast<uint32_t>(std::countr_zero(marks));
-      weights[count] = values[indexes[count]];
-    }
+  const hn::RebindToUnsigned<FloatTag> tag;
+  auto positions = hn::Iota(tag, 0);
+  for (size_t i = 0; i < values.size(); i += kLanes, positions += hn::Set(tag, kLanes)) {
+    const Floats some = load(&values[i]);
+    const auto kept = some >= least;
+    store(hn::Compress(some, kept), weights + count);
+    hn::StoreU(hn::Compress(positions, hn::RebindMask(tag, kept)), tag, indexes + count);
+    count += hn::CountTrue(kFloats, kept);
   }
   Floats sum = hn::Zero(kFloats);
   for (size_t i = 0; i < count; i += kLanes) {

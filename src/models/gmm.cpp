@@ -5,6 +5,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "math/buffer.h"
 #include "math/mixture_kernels.h"
 
 namespace earmark {
@@ -103,7 +104,8 @@ Alignment Aligner::operator()(const Matrix& frames) const {
   constexpr size_t kBlock = 96;
   const size_t width = coefficients_.columns();
   Matrix expanded(kBlock, coefficients_.rows());
-  Matrix likelihoods(kBlock, width);
+  Buffer<float> room;
+  float* likelihoods = room.reserve(kBlock * width);
   std::vector<uint32_t> mixtures(width);
   std::vector<float> weights(width);
   Alignment alignment;
@@ -113,10 +115,10 @@ Alignment Aligner::operator()(const Matrix& frames) const {
   for (size_t first = 0; first < frames.rows(); first += kBlock) {
     const size_t count = std::min(kBlock, frames.rows() - first);
     for (size_t t = 0; t < count; ++t) expand(frames.row(first + t), center_, true, expanded.row(t));
-    multiply(Operand(expanded).row_range(0, count), coefficients_, likelihoods.values().data(), width);
+    multiply(Operand(expanded).row_range(0, count), coefficients_, likelihoods, width);
     for (size_t t = 0; t < count; ++t) {
       const kernels::Shortlist kept =
-          kernels::shortlist(likelihoods.row(t), sharpness_, reach_, mixtures.data(), weights.data());
+          kernels::shortlist({likelihoods + t * width, width}, sharpness_, reach_, mixtures.data(), weights.data());
       scale(std::span(weights).first(kept.count), 1 / kept.sum);
       alignment.mixtures.insert(alignment.mixtures.end(), mixtures.data(), mixtures.data() + kept.count);
       alignment.posteriors.insert(alignment.posteriors.end(), weights.data(), weights.data() + kept.count);

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "math/buffer.h"
 #include "math/product_kernel.h"
-#include "neural/buffer.h"
 #include "neural/weights.h"
 
 namespace earmark {
