@@ -75,6 +75,15 @@ void CommandLine::add_shared(CLI::App& command, std::initializer_list<Shared> sh
         "--denoise,!--no-denoise", [this](int64_t count) { settings_.denoise = count > 0; },
         "Lower steady noise first; else as the model has it");
   }
+  if (wanted(Shared::transcript)) {
+    command
+        .add_option("--transcript", settings_.transcripts, "A recording's words, to be judged too; once for each file")
+        ->type_name("FILE")
+        ->allow_extra_args(false)
+        ->check(filled);
+  }
+  if (wanted(Shared::explain))
+    command.add_flag("--explain", settings_.explain, "List the words and habits that weighed most");
   if (wanted(Shared::embeddings)) {
     command
         .add_option("--embeddings", settings_.embeddings,
@@ -141,7 +150,7 @@ CLI::Option* add_manifest(CLI::App& command, Path& manifest) {
 }
 
 void add_sources(CLI::App& command, api::Sources& sources) {
-  command.add_option("FILE", sources.files, "Audio or video; - is standard input");
+  command.add_option("FILE", sources.files, "Audio, video or text; - is standard input");
   add_manifest(command, sources.manifest);
 }
 

@@ -19,7 +19,19 @@ constexpr int kError = 2;
 constexpr int kCannotTell = 3;
 
 // Options that several commands take.
-enum class Shared : uint8_t { model, store, threads, channel, where, false_accept, whole, denoise, embeddings };
+enum class Shared : uint8_t {
+  model,
+  store,
+  threads,
+  channel,
+  where,
+  false_accept,
+  whole,
+  denoise,
+  embeddings,
+  transcript,
+  explain
+};
 
 // The parser, and what the chosen command will do.
 class CommandLine {

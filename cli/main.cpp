@@ -30,17 +30,17 @@ struct Arguments {
 };
 
 void add_recognition(CommandLine& line, Arguments& given) {
-  CLI::App& compare = line.add(line.root(), "compare", "Are these two recordings of one person?", "compare a.wav b.mp3",
-                               {model, threads, channel, false_accept, whole, denoise}, [&](const Settings& settings) {
-                                 return api::compare(given.file, given.other_file, settings);
-                               });
-  compare.add_option("A", given.file, "Audio or video; - is standard input")->required();
-  compare.add_option("B", given.other_file, "The other recording")->required();
+  CLI::App& compare =
+      line.add(line.root(), "compare", "Are these two recordings, or texts, of one person?", "compare a.wav b.mp3",
+               {model, threads, channel, false_accept, whole, denoise, transcript, explain},
+               [&](const Settings& settings) { return api::compare(given.file, given.other_file, settings); });
+  compare.add_option("A", given.file, "Audio, video or text; - is standard input")->required();
+  compare.add_option("B", given.other_file, "The other")->required();
 
-  CLI::App& enroll =
-      line.add(line.root(), "enroll", "Add recordings of a person to the store", "enroll Ann monday.wav friday.m4a",
-               {model, store, threads, channel, where, whole, denoise, embeddings},
-               [&](const Settings& settings) { return api::enroll(given.enroll, settings); });
+  CLI::App& enroll = line.add(line.root(), "enroll", "Add recordings or texts of a person to the store",
+                              "enroll Ann monday.wav friday.m4a",
+                              {model, store, threads, channel, where, whole, denoise, embeddings, transcript},
+                              [&](const Settings& settings) { return api::enroll(given.enroll, settings); });
   enroll.add_option("NAME", given.enroll.name, "Who speaks");
   add_sources(enroll, given.enroll.sources);
   enroll.add_option("--date", given.enroll.date, "When it was recorded: 2020, 2020-04 or 2020-04-03")->type_name("D");
@@ -49,14 +49,14 @@ void add_recognition(CommandLine& line, Arguments& given) {
   enroll.add_flag("--force", given.enroll.force, "Add it even if it seems to be someone else");
 
   CLI::App& verify = line.add(line.root(), "verify", "Is this the enrolled person?", "verify Ann call.wav",
-                              {model, store, threads, channel, false_accept, whole, denoise},
+                              {model, store, threads, channel, false_accept, whole, denoise, transcript, explain},
                               [&](const Settings& settings) { return api::verify(given.name, given.file, settings); });
   verify.add_option("NAME", given.name, "An enrolled person")->required();
-  verify.add_option("FILE", given.file, "Audio or video; - is standard input")->required();
+  verify.add_option("FILE", given.file, "Audio, video or text; - is standard input")->required();
 
   CLI::App& identify =
       line.add(line.root(), "identify", "Which enrolled person is this, if any?", "identify calls/*.wav",
-               {model, store, threads, channel, where, false_accept, whole, denoise, embeddings},
+               {model, store, threads, channel, where, false_accept, whole, denoise, embeddings, transcript, explain},
                [&](const Settings& settings) { return api::identify(given.identify, settings); });
   add_sources(identify, given.identify.sources);
   identify.add_option("--top", given.identify.top, "How many candidates to list")

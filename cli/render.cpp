@@ -23,6 +23,28 @@ std::string promise_of(const api::Answer& answer) {
                      answer.extrapolated ? " (extrapolated beyond the calibration's data)" : "");
 }
 
+// "12.5 s of speech", "300 words", or both.
+std::string amount_of(double seconds, int64_t words) {
+  const std::string text = with_commas(static_cast<size_t>(words)) + (words == 1 ? " word" : " words");
+  if (seconds == 0 && words > 0) return text;
+  return fmt::format("{:.1f} s of speech{}", seconds, words > 0 ? " and " + text : "");
+}
+
+std::string samples_of(size_t count, double seconds) { return count_of(count, seconds > 0 ? "recording" : "text"); }
+
+void render_evidence(const api::Answer& answer) {
+  if (answer.voice_llr && answer.words_llr)
+    say("  The voice gives {:+.1f} of that ratio, and the words {:+.1f}.", *answer.voice_llr, *answer.words_llr);
+  if (!answer.explanation) return;
+  if (answer.explanation->empty()) return say("  No words were weighed, so there are none to list.");
+  for (const bool in_favor : {true, false}) {
+    say("  {}:", in_favor ? "For" : "Against");
+    for (const Habit& habit : *answer.explanation) {
+      if ((habit.weight > 0) == in_favor) say("    {:+.2f}  {}  ({}x)", habit.weight, habit.spelling, habit.count);
+    }
+  }
+}
+
 }  // namespace
 
 void render(const api::PairAnswer& result) {
@@ -31,8 +53,11 @@ void render(const api::PairAnswer& result) {
   if (answer.llr && answer.score)
     say("  Log likelihood ratio {:.1f}, score {:.3f}. {}", *answer.llr, *answer.score, promise_of(answer));
   if (!answer.llr && answer.score) say("  Score {:.3f}, with {}.", *answer.score, answer.model);
+  render_evidence(answer);
   for (const api::Heard& heard : result.recordings) {
     const Conditions& speech = heard.conditions;
+    if (speech.seconds == 0 && heard.words > 0)
+      say("  {}: {}", name_of(heard), amount_of(0, static_cast<int64_t>(heard.words)));
     if (speech.bandwidth_hz == 0) continue;
     say("  {}: {:.1f} s of speech, up to {:.1f} kHz, {:.0f} dB above the noise", name_of(heard), speech.seconds,
         speech.bandwidth_hz / 1000, speech.snr_db);
@@ -52,6 +77,7 @@ void render(const api::Identification& result) {
     }
     if (!candidates.empty())
       say("  {}: {}", calibrated ? "Log likelihood ratios" : "Scores", fmt::join(candidates, ", "));
+    render_evidence(identity.answer);
   }
   if (result.results.size() > result.failures.size()) {
     say("Searched {}. {}", count_of(result.enrolled, "speaker"), promise_of(result.results.front().answer));
@@ -59,33 +85,37 @@ void render(const api::Identification& result) {
 }
 
 void render(const api::Enrollments& result) {
-  std::map<std::string, std::pair<size_t, double>> totals;
-  for (const api::Added& added : result.added) {
-    ++totals[added.speaker].first;
-    totals[added.speaker].second += added.seconds;
-  }
-  for (const auto& [speaker, total] : totals) {
-    say("Enrolled {}: {}, {:.1f} s of speech, with {}.", speaker, count_of(total.first, "recording"), total.second,
-        result.model);
+  std::map<std::string, api::Person> people;
+  for (const api::Added& added : result.added)
+    people[added.speaker].recordings.push_back({.seconds = added.seconds, .words = added.words});
+  for (const auto& [speaker, person] : people) {
+    say("Enrolled {}: {}, {}, with {}.", speaker, samples_of(person.recordings.size(), person.seconds()),
+        amount_of(person.seconds(), person.words()), result.model);
   }
   for (const api::Added& known : result.already_enrolled)
-    say("{}: {} already has this recording, so it was not added again.", known.file, known.speaker);
+    say("{}: {} already has this {}, so it was not added again.", known.file, known.speaker,
+        known.seconds > 0 ? "recording" : "text");
 }
 
 void render(const api::Roster& result) {
   if (result.people.empty()) return say("Nobody is enrolled in {}.", result.store.string());
-  say("{} in {}, with {}:", count_of(result.people.size(), "speaker"), result.store.string(), result.model);
+  const bool two_models = !result.model.empty() && !result.word_model.empty() && result.model != result.word_model;
+  say("{} in {}, with {}{}:", count_of(result.people.size(), "speaker"), result.store.string(),
+      result.model.empty() ? result.word_model : result.model, two_models ? " and " + result.word_model : "");
   for (const api::Person& person : result.people) {
-    say("  {:<24} {:>14} {:8.1f} s", person.name, count_of(person.recordings.size(), "recording"), person.seconds());
+    say("  {:<24} {:>14}  {}", person.name, samples_of(person.recordings.size(), person.seconds()),
+        amount_of(person.seconds(), person.words()));
   }
 }
 
 void render(const api::Person& result) {
-  say("{}: {}, {:.1f} s of speech.", result.name, count_of(result.recordings.size(), "recording"), result.seconds());
-  say("  {:>6}  {:<10}  {:<10}  {:>8}  {:<5}  file", "number", "recorded", "added", "speech", "audio");
+  say("{}: {}, {}.", result.name, samples_of(result.recordings.size(), result.seconds()),
+      amount_of(result.seconds(), result.words()));
+  say("  {:>6}  {:<10}  {:<10}  {:>8}  {:<5}  {:>7}  file", "number", "recorded", "added", "speech", "audio", "words");
   for (const Recording& recording : result.recordings) {
-    say("  {:>6}  {:<10}  {:<10.10}  {:6.1f} s  {:<5}  {}", recording.id, recording.date.empty() ? "-" : recording.date,
-        recording.added, recording.seconds, recording.has_speech ? "kept" : "no", recording.source);
+    say("  {:>6}  {:<10}  {:<10.10}  {:6.1f} s  {:<5}  {:>7}  {}", recording.id,
+        recording.date.empty() ? "-" : recording.date, recording.added, recording.seconds,
+        recording.has_speech ? "kept" : "no", recording.words, recording.source);
   }
 }
 
@@ -117,6 +147,7 @@ void render(const api::Calibrated& result) {
       result.cohort > 0 ? " with a cohort of " + with_commas(result.cohort) : ",",
       count_of(result.recordings, "recording"),
       result.fitted_speakers > 0 ? ", refitted to " + count_of(result.fitted_speakers, "speaker") : "");
+  if (result.words_weight) say("  Beside a voice, the words count {:.2f} of what they do alone.", *result.words_weight);
   if (!result.calibrated)
     say("  It scores and ranks, but gives no ratio and no decision until it is calibrated on labeled speakers.");
   if (result.calibrated && !result.vouched) {
@@ -140,9 +171,11 @@ void render(const api::CalibratedScores& result) {
 }
 
 void render(const api::Trained& result) {
-  say("Wrote {}: {}, from {} of {}{}.", result.out.string(), result.method, count_of(result.recordings, "recording"),
-      count_of(result.speakers, "speaker"),
-      result.seconds > 0 ? fmt::format(" ({:.1f} min of speech)", result.seconds / 60) : "");
+  say("Wrote {}: {}, from {} of {}{}.", result.out.string(), result.method,
+      count_of(result.recordings, result.words > 0 ? "text" : "recording"), count_of(result.speakers, "speaker"),
+      result.seconds > 0 ? fmt::format(" ({:.1f} min of speech)", result.seconds / 60)
+      : result.words > 0 ? fmt::format(" ({} words)", with_commas(result.words))
+                         : "");
   if (result.held_out_speakers > 0) {
     say("  Calibrated on {} that were held out.{}", count_of(result.held_out_speakers, "speaker"),
         result.vouched ? "" : " That is too few to vouch for a false-accept rate.");
@@ -153,6 +186,7 @@ void render(const api::Trained& result) {
 
 void render(const api::Featured& result) {
   if (!result.drawn.empty()) return say("Drew the {} in {}.", result.drawn, result.out.string());
+  if (result.dimensions == 0) return say("Wrote {} to {}.", count_of(result.frames, "token"), result.out.string());
   say("Wrote {} of {} values, from {}, to {}.", count_of(result.frames, "frame"), result.dimensions,
       count_of(result.recordings - result.failures.size(), "recording"), result.out.string());
 }

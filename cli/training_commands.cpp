@@ -36,7 +36,8 @@ void add_fitting(CommandLine& line, CLI::App& command, api::FitRequest& request,
 void add_features(CommandLine& line) {
   const auto request = std::make_shared<api::FeaturesRequest>();
   CLI::App& command = line.add(line.root(), "features", "Write or draw a recording's features",
-                               "features a.wav --kind plp --deltas 2 --out a.npy", {threads, channel, where, denoise},
+                               "features a.wav --kind plp --deltas 2 --out a.npy",
+                               {model, threads, channel, where, denoise, transcript},
                                [request](const Settings& settings) { return api::features(*request, settings); });
   add_sources(command, request->sources);
   line.add_out(command, request->out, "NumPy's .npy for one recording, Kaldi's .ark for any number, or .svg");
@@ -45,16 +46,21 @@ void add_features(CommandLine& line) {
   command.add_option("--words", request->words, "Of a drawn codebook")->type_name("N")->capture_default_str();
   for (const api::Option& option : api::front_end_options())
     add_option(command, option, request->options, "Front end (Kaldi's by default)");
-  command.get_option("--kind")->description("mfcc, plp, lfcc, lpcc, fbank or pitch");
+  command.get_option("--kind")->description(
+      "mfcc, plp, lfcc, lpcc, fbank or pitch; a model's best mixtures; for text, tokens as in `train`");
+  command.get_option("--model")->description("For --kind mixtures");
+  for (const api::Option& option : api::word_options()) {
+    if (option.name == "key-list" || option.name == "cues") add_option(command, option, request->options, "Words");
+  }
 }
 
 void add_train(CommandLine& line) {
   const auto request = std::make_shared<api::TrainRequest>();
-  CLI::App& command = line.add(line.root(), "train", "Build a recognizer from your own recordings", "",
+  CLI::App& command = line.add(line.root(), "train", "Build a recognizer from your own recordings or texts", "",
                                {model, threads, channel, where, whole, denoise, embeddings},
                                [request](const Settings& settings) { return api::train(*request, settings); });
   command.footer([] {
-    return fmt::format("Methods:\n{}\nExample: earmark train classical --manifest calls.tsv --out calls.earmark",
+    return fmt::format("{}\nExample: earmark train classical --manifest calls.tsv --out calls.earmark",
                        api::list_methods());
   });
   command.add_option("METHOD", request->method, "One of those below, or a recipe's file")->required();
@@ -73,6 +79,7 @@ void add_train(CommandLine& line) {
       "Hold nobody out; the model then only scores and ranks");
   for (const api::Option& option : api::system_options()) add_option(command, option, request->options, "Recipe");
   for (const api::Option& option : api::front_end_options()) add_option(command, option, request->options, "Front end");
+  for (const api::Option& option : api::word_options()) add_option(command, option, request->options, "Words");
 }
 
 struct CalibrateArguments {

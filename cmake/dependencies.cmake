@@ -15,6 +15,7 @@ find_library(SVM_LIBRARY svm REQUIRED)
 pkg_check_modules(ffmpeg REQUIRED IMPORTED_TARGET libavformat>=59.27 libavcodec libavutil libswresample)
 pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy>=1.0.3 libhwy-contrib)
 pkg_check_modules(curl REQUIRED IMPORTED_TARGET libcurl)
+pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
 # The CMake configs of these two demand packages that nothing here uses.

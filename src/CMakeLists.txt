@@ -13,14 +13,16 @@ earmark_layer(base LIBRARIES fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Cryp
 earmark_layer(math USES base LIBRARIES PkgConfig::highway Eigen3::Eigen ${DNNL_LIBRARY} ${OpenMP_CXX_LIBRARIES})
 earmark_layer(data USES math LIBRARIES ZLIB::ZLIB)
 earmark_layer(audio USES data LIBRARIES PkgConfig::ffmpeg)
+earmark_layer(text USES data LIBRARIES PkgConfig::re2)
 earmark_layer(features USES audio)
 earmark_layer(neural USES features LIBRARIES PkgConfig::zip)
 earmark_layer(models USES math LIBRARIES ${SVM_LIBRARY})
 earmark_layer(scoring USES data)
 earmark_layer(audit USES scoring)
 earmark_layer(store USES audio LIBRARIES SQLite::SQLite3)
-earmark_layer(hearing USES weights LIBRARIES PkgConfig::curl)
-earmark_layer(recognizers USES hearing models scoring)
+earmark_layer(words USES text models scoring)
+earmark_layer(hearing USES weights text LIBRARIES PkgConfig::curl)
+earmark_layer(recognizers USES hearing words)
 earmark_layer(training USES recognizers)
 earmark_layer(decisions USES recognizers)
 earmark_layer(report USES audit LIBRARIES PkgConfig::ffmpeg)
@@ -30,8 +32,8 @@ earmark_layer(api USES decisions store report training)
 target_compile_definitions(earmark_math PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV|HWY_SSSE3|(HWY_AVX3-1))")
 
-# Their loops over millions of trials call functions that position-independent code would otherwise not inline.
-foreach(folder data audit)
+# Their loops over millions of trials or tokens call functions that position-independent code would otherwise not inline.
+foreach(folder data audit text words)
   target_compile_options(earmark_${folder} PRIVATE -fno-semantic-interposition)
 endforeach()
 
@@ -57,6 +59,10 @@ set(shipped "${PROJECT_SOURCE_DIR}/models")
 target_compile_definitions(earmark_recognizers PRIVATE EARMARK_SHIPPED_MODELS="${shipped}")
 file(GLOB shipped_files CONFIGURE_DEPENDS "${shipped}/*.earmark")
 earmark_embeds(recognizers/shipped.cpp ${shipped_files})
+
+target_compile_definitions(earmark_text PRIVATE EARMARK_KEY_LISTS="${shipped}/key-lists")
+file(GLOB key_lists CONFIGURE_DEPENDS "${shipped}/key-lists/*.keys")
+earmark_embeds(text/key_list.cpp ${key_lists})
 
 set(assets "${CMAKE_CURRENT_SOURCE_DIR}/report")
 target_compile_definitions(earmark_report PRIVATE EARMARK_REPORT_ASSETS="${assets}")

@@ -5,6 +5,7 @@
 
 #include "api/batch.h"
 #include "api/models.h"
+#include "api/train_words.h"
 #include "base/bytes.h"
 #include "base/random.h"
 #include "base/text.h"
@@ -164,8 +165,10 @@ Calibrated calibrate(const CalibrateRequest& request, const Settings& settings) 
   std::vector<Model> bases;
   for (const std::string& name : request.models.empty() ? std::vector{settings.model} : request.models) {
     chosen.model = name;
-    bases.push_back(choose_model(chosen));
+    bases.push_back(choose_model(chosen, {}, {Needs::of(samples).voice, false}));
   }
+  if (std::ranges::any_of(bases, [](const Model& base) { return base.words != nullptr; }))
+    return calibrate_with_words(bases, samples, request, chosen);
   const bool centered = bases.size() == 1 && bases.front().is_bare_network() && request.options.empty();
   return centered ? center_on_cohort(bases.front(), std::move(samples), request, chosen)
                   : refit(bases, std::move(samples), request, chosen);

@@ -13,12 +13,13 @@ Embedded embed(const EmbedRequest& request, const Settings& settings) {
   const std::vector<Sample> samples = read_samples(request.sources, settings);
   protect_inputs(request.out, {request.sources.manifest}, samples, settings);
   const Model model = choose_model(settings);
-  const Recognizer& recognizer = model.systems.front().recognizer();
-  if (model.systems.size() > 1 || recognizer.dimensions() == 0) {
+  if (model.systems.size() != 1 || model.systems.front().recognizer().dimensions() == 0) {
     throw ModelError("{}: this model does not make one vector of a recording; `earmark score` compares with it",
                      model.name);
   }
+  const Recognizer& recognizer = model.systems.front().recognizer();
   Ears ears = open_ears(model, settings, samples);
+  ears.listening.words.reset();
   ears.listening.measure = false;
   Embedded result{model.name, request.out, samples.size(), recognizer.dimensions()};
   VectorWriter writer(request.out, samples.size(), result.dimensions);

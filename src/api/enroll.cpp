@@ -57,17 +57,25 @@ double least_seconds(const Model& model) {
 Arrival hear_arrival(const Ears& ears, const Sample& sample, bool keep_audio, double least_alone) {
   const Voice voice = ears.hear(sample);
   const Conditions& conditions = voice.evidence.conditions;
+  const Text* text = voice.evidence.text.get();
+  Recording recording{.speaker = sample.speaker, .source = sample.id, .date = sample.date};
+  if (text != nullptr) {
+    recording.text = text->to_bytes();
+    recording.words = static_cast<int64_t>(text->length());
+  }
+  if (sample.is_text || ears.embedders.empty()) {
+    if (text == nullptr) throw InputError("{}: there are no words in its transcript", sample.id);
+    recording.digest = sha256(text->unwrapped());
+    return {recording};
+  }
   if (!voice.evidence.usable() || conditions.seconds < least_alone / 2)
     throw InputError("{}", lack_of_speech(sample.id, conditions));
   PackedSpeech speech = PackedSpeech::from(voice.speech);
   const bool audible = !voice.speech.empty();
-  return {{.speaker = sample.speaker,
-           .source = sample.id,
-           .date = sample.date,
-           .digest = sha256(audible ? speech.samples : voice.evidence.to_bytes()),
-           .seconds = conditions.seconds,
-           .evidence = voice.evidence.to_bytes()},
-          keep_audio && audible ? std::optional(std::move(speech)) : std::nullopt,
+  recording.evidence = voice.evidence.to_bytes();
+  recording.digest = sha256(audible ? speech.samples : recording.evidence);
+  recording.seconds = conditions.seconds;
+  return {recording, keep_audio && audible ? std::optional(std::move(speech)) : std::nullopt,
           conditions.seconds >= least_alone ? "" : lack_of_speech(sample.id, conditions)};
 }
 
@@ -82,7 +90,7 @@ void save(const std::vector<Arrival>& arrivals, const Model& model, bool force, 
     try {
       const auto id = intake.add(recording, arrival.speech);
       (id ? result.added : result.already_enrolled)
-          .push_back({recording.speaker, recording.source, id.value_or(0), recording.seconds});
+          .push_back({recording.speaker, recording.source, id.value_or(0), recording.seconds, recording.words});
     } catch (const InputError& error) {
       result.failures.push_back({recording.source, error.what()});
     }
@@ -111,7 +119,7 @@ Enrollments enroll(const EnrollRequest& request, const Settings& settings) {
   const Path path = settings.store_path();
   const std::optional<Store> existing = Store::open(path);
   const std::optional<StoreModel> stored = existing ? existing->model() : std::nullopt;
-  const Model model = choose_model(settings, stored);
+  const Model model = choose_model(settings, stored, Needs::of(samples));
   require_fit(model, stored, path);
   Ears ears = open_ears(model, settings, samples);
   ears.listening.keep_seconds = kKeptSeconds;

@@ -24,6 +24,7 @@ struct Added {
   std::string file;
   int64_t recording = 0;  // its id in the store; 0 when the speaker already had it
   double seconds = 0;
+  int64_t words = 0;
 };
 
 struct Enrollments {

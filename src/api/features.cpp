@@ -73,6 +73,7 @@ std::string drawing(const FeaturesRequest& request, const std::string& what, con
 }  // namespace
 
 Featured features(const FeaturesRequest& request, const Settings& settings) {
+  if (asks_for_tokens(request)) return token_features(request, settings);
   Options options = request.options;
   const bool pitch = options.contains("kind") && ascii_lower(options["kind"]) == "pitch";
   if (pitch) options.erase("kind");

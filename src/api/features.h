@@ -29,4 +29,8 @@ struct Featured {
 // Of all the audio, at its own level, with no speech detection but what the options ask for.
 Featured features(const FeaturesRequest& request, const Settings& settings);
 
+// The part of that which writes tokens, counted as frames of no dimensions. For several samples, it writes a manifest.
+bool asks_for_tokens(const FeaturesRequest& request);
+Featured token_features(const FeaturesRequest& request, const Settings& settings);
+
 }  // namespace earmark::api

@@ -18,7 +18,11 @@ constexpr int64_t kMostCompared = 30;
 Intake::Intake(Store& store, const Model& model, bool force) : store_(store), model_(model), force_(force) {
   // Another process may have filled or re-embedded the store since the model was chosen.
   require_fit(model, store.model(), store.path());
-  if (!store.model()) store.set_model(store_model_of(model));
+  const StoreModel stored = store.model().value_or(StoreModel());
+  StoreModel lacking = store_model_of(model);
+  if (!stored.name.empty()) lacking.name.clear();
+  if (!stored.words.empty()) lacking.words.clear();
+  store.set_model(lacking);
 }
 
 std::optional<int64_t> Intake::add(const Recording& recording, const std::optional<PackedSpeech>& speech) {
@@ -33,12 +37,12 @@ bool Intake::is_reencoded(const Recording& recording) const {
   constexpr double kSameCosine = 0.98;
   constexpr double kSameSeconds = 0.1;
   // Only a network's embeddings are that near for one recording alone.
-  if (model_.embedders().front()->pooling() != Pooling::direction) return false;
+  if (recording.evidence.empty() || model_.embedders().front()->pooling() != Pooling::direction) return false;
   const auto embedding_of = [&](const Recording& stored) {
     return Evidence::from_bytes(stored.evidence, model_.embedders()).parts.front();
   };
   return std::ranges::any_of(store_.recordings_of(recording.speaker, kMostCompared), [&](const Recording& other) {
-    return std::abs(other.seconds - recording.seconds) < kSameSeconds &&
+    return !other.evidence.empty() && std::abs(other.seconds - recording.seconds) < kSameSeconds &&
            dot(embedding_of(other), embedding_of(recording)) > kSameCosine;
   });
 }
@@ -62,7 +66,8 @@ void Intake::check_person(std::span<const Recording> recordings) const {
         "another person",
         source, like, name);
   }
-  if (clearly_different(model_, voiceprint_of(model_, store_.recordings_of(name, kMostCompared), Use::as_model),
+  if (std::ranges::any_of(recordings, [](const Recording& one) { return !one.evidence.empty(); }) &&
+      clearly_different(model_, voiceprint_of(model_, store_.recordings_of(name, kMostCompared), Use::as_model),
                         voiceprint_of(model_, recordings, Use::as_test))) {
     throw InputError(
         "{}: this is clearly a different voice from the one enrolled as '{}'; if it is the same person, pass --force",

@@ -20,17 +20,29 @@ Json json_of(const Heard& heard) {
     const bool measured = heard.conditions.bandwidth_hz > 0 || field == &Conditions::seconds;
     if (field != &Conditions::recordings) conditions[name] = measured ? Json(rounded(heard.conditions.*field)) : Json();
   }
-  return {{"file", heard.file}, {"channel", heard.channel > 0 ? Json(heard.channel) : Json()}, {"speech", conditions}};
+  return {{"file", heard.file},
+          {"channel", heard.channel > 0 ? Json(heard.channel) : Json()},
+          {"speech", conditions},
+          {"words", heard.words}};
 }
 
 Json json_of(const Answer& answer) {
-  return {{"decision", to_string(answer.decision)},
-          {"llr", or_null(answer.llr)},
-          {"score", or_null(answer.score)},
-          {"model", answer.model},
-          {"reason", answer.reason},
-          {"false_accept", answer.false_accept},
-          {"extrapolated", answer.extrapolated}};
+  Json json{{"decision", to_string(answer.decision)},
+            {"llr", or_null(answer.llr)},
+            {"score", or_null(answer.score)},
+            {"model", answer.model},
+            {"reason", answer.reason},
+            {"false_accept", answer.false_accept},
+            {"extrapolated", answer.extrapolated},
+            {"voice_llr", or_null(answer.voice_llr)},
+            {"words_llr", or_null(answer.words_llr)}};
+  if (!answer.explanation) return json;
+  Json& sides = json["explanation"] = {{"for", Json::array()}, {"against", Json::array()}};
+  for (const Habit& habit : *answer.explanation) {
+    sides[habit.weight > 0 ? "for" : "against"].push_back(
+        {{"habit", habit.spelling}, {"count", habit.count}, {"weight", habit.weight}});
+  }
+  return json;
 }
 
 Json json_of(const Identity& identity) {
@@ -46,7 +58,8 @@ Json json_of(const Identity& identity) {
 
 Json json_of(const std::vector<Added>& recordings) {
   return array_of(recordings, [](const Added& added) {
-    Json json{{"speaker", added.speaker}, {"file", added.file}, {"seconds", rounded(added.seconds)}};
+    Json json{
+        {"speaker", added.speaker}, {"file", added.file}, {"seconds", rounded(added.seconds)}, {"words", added.words}};
     if (added.recording != 0) json["id"] = added.recording;
     return json;
   });
@@ -78,11 +91,14 @@ std::string to_json(const Enrollments& result) {
 
 std::string to_json(const Roster& result) {
   const auto summary = [](const Person& person) {
-    return Json{
-        {"speaker", person.name}, {"recordings", person.recordings.size()}, {"seconds", rounded(person.seconds())}};
+    return Json{{"speaker", person.name},
+                {"recordings", person.recordings.size()},
+                {"seconds", rounded(person.seconds())},
+                {"words", person.words()}};
   };
   return text_of({{"store", result.store.string()},
                   {"model", or_null(result.model)},
+                  {"word_model", or_null(result.word_model)},
                   {"speakers", array_of(result.people, summary)}});
 }
 
@@ -91,12 +107,14 @@ std::string to_json(const Person& result) {
     return Json{{"id", recording.id},
                 {"file", recording.source},
                 {"seconds", rounded(recording.seconds)},
+                {"words", recording.words},
                 {"date", or_null(recording.date)},
                 {"added", recording.added},
                 {"audio_kept", recording.has_speech}};
   };
   return text_of({{"speaker", result.name},
                   {"seconds", rounded(result.seconds())},
+                  {"words", result.words()},
                   {"recordings", array_of(result.recordings, detail)}});
 }
 
@@ -139,6 +157,7 @@ std::string to_json(const Calibrated& result) {
                   {"recordings", result.recordings},
                   {"cohort", result.cohort},
                   {"fitted_speakers", result.fitted_speakers},
+                  {"words_weight", or_null(result.words_weight)},
                   {"calibrated", result.calibrated},
                   {"vouched", result.vouched},
                   {"failures", json_of(result.failures)}});
@@ -163,6 +182,7 @@ std::string to_json(const Trained& result) {
        {"recordings", result.recordings},
        {"speakers", result.speakers},
        {"seconds", rounded(result.seconds)},
+       {"words", result.words},
        {"held_out_speakers", result.held_out_speakers},
        {"calibrated", result.calibrated},
        {"vouched", result.vouched},

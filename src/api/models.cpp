@@ -10,6 +10,7 @@
 #include "hearing/imported.h"
 #include "recognizers/model_file.h"
 #include "recognizers/shipped.h"
+#include "text/text_file.h"
 
 namespace earmark::api {
 namespace {
@@ -83,15 +84,17 @@ ModelInfo get_model(const std::string& name, const Settings& settings) {
   return describe(*shipped);
 }
 
-Model choose_model(const Settings& settings, const std::optional<StoreModel>& stored) {
-  if (!settings.model.empty()) return load_model(settings.model, settings.thread_count());
-  if (stored) {
-    if (find_shipped(stored->name) == nullptr && !fs::exists(stored->name)) {
-      throw ModelError("the store's model file {} is gone; name another with: earmark speakers reembed --model MODEL",
-                       stored->name);
-    }
-    return load_model(stored->name, settings.thread_count());
+namespace {
+
+Model load_stored(const std::string& name, const Settings& settings) {
+  if (find_shipped(name) == nullptr && !fs::exists(name)) {
+    throw ModelError("the store's model file {} is gone; name another with: earmark speakers reembed --model MODEL",
+                     name);
   }
+  return load_model(name, settings.thread_count());
+}
+
+Model default_for_voices(const Settings& settings) {
   const Network& best = *find_network(shipped_models().front().name);
   const std::string cause = is_missing(best) ? download_unless_it_failed(best, settings) : "";
   if (cause.empty()) return load_model(std::string(best.name));
@@ -102,8 +105,35 @@ Model choose_model(const Settings& settings, const std::optional<StoreModel>& st
   return load_model("builtin");
 }
 
+std::string stored_name(const std::string& name) {
+  return find_shipped(name) != nullptr ? name : fs::absolute(name).lexically_normal().string();
+}
+
+}  // namespace
+
+Needs Needs::of(std::span<const Sample> samples) {
+  return {!std::ranges::all_of(samples, &Sample::is_text), std::ranges::any_of(samples, has_words)};
+}
+
+Model choose_model(const Settings& settings, const std::optional<StoreModel>& stored, Needs needs) {
+  if (!settings.model.empty()) return load_model(settings.model, settings.thread_count());
+  const StoreModel names = stored.value_or(StoreModel());
+  const std::string for_words = names.words.empty() ? std::string(kDefaultForWords) : names.words;
+  if (!needs.voice) {
+    const Model model = load_stored(for_words, settings);
+    return {.name = model.name, .training_speakers = model.training_speakers, .words = model.words};
+  }
+  Model model = names.name.empty() ? default_for_voices(settings) : load_stored(names.name, settings);
+  if (!needs.words) model.words.reset();
+  if (needs.words && !(model.words && (names.words.empty() || names.words == names.name))) {
+    model.words = load_stored(for_words, settings).words;
+    model.joint = {};
+  }
+  return model;
+}
+
 void require_fit(const Model& model, const std::optional<StoreModel>& stored, const Path& store) {
-  if (stored && stored->fingerprint != model.fingerprint()) {
+  if (stored && !stored->name.empty() && !model.systems.empty() && stored->fingerprint != model.fingerprint()) {
     throw ModelError(
         "{}: its voices were embedded by {}, and cannot be compared with those of {}; to move them all, run: "
         "earmark speakers reembed --model {}",
@@ -112,8 +142,8 @@ void require_fit(const Model& model, const std::optional<StoreModel>& stored, co
 }
 
 StoreModel store_model_of(const Model& model) {
-  return {find_shipped(model.name) != nullptr ? model.name : fs::absolute(model.name).lexically_normal().string(),
-          model.fingerprint()};
+  return {model.systems.empty() ? "" : stored_name(model.name), model.fingerprint(),
+          model.words ? stored_name(model.words->name) : ""};
 }
 
 void fetch_weights(const std::string& network_name, const Settings& settings) {
@@ -125,8 +155,11 @@ void fetch_weights(const std::string& network_name, const Settings& settings) {
 }
 
 Ears open_ears(const Model& model, const Settings& settings, std::span<const Sample> samples) {
-  const Ears ears{model.embedders(), settings.listening(model.denoise)};
-  if (!samples.empty() && std::ranges::all_of(samples, is_imported)) return ears;
+  Ears ears{model.embedders(), settings.listening(model.denoise)};
+  if (model.words) ears.listening.words = model.words->cues();
+  if (!samples.empty() &&
+      std::ranges::all_of(samples, [](const Sample& one) { return one.is_text || is_imported(one); }))
+    return ears;
   for (const Embedder* embedder : ears.embedders) {
     if (embedder->network() != nullptr) fetch_weights(std::string(embedder->network()->name), settings);
     embedder->load(settings.thread_count());

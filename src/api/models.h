@@ -29,8 +29,16 @@ std::vector<ModelInfo> list_models();
 // Downloads the weights unless they are there and intact. An empty name is the default model.
 ModelInfo get_model(const std::string& name, const Settings& settings);
 
-// `settings.model` decides, else the store's, else the default, for which `builtin` stands in if it cannot be had.
-Model choose_model(const Settings& settings, const std::optional<StoreModel>& stored = {});
+struct Needs {
+  static Needs of(std::span<const Sample> samples);
+
+  bool voice = true;
+  bool words = false;
+};
+
+// `settings.model` decides. Else, for each need, the store's model or the default; `builtin` stands in for that of
+// voices if it cannot be had.
+Model choose_model(const Settings& settings, const std::optional<StoreModel>& stored = {}, Needs needs = {});
 
 // Throws ModelError if the store's evidence came from another network or front end.
 void require_fit(const Model& model, const std::optional<StoreModel>& stored, const Path& store);

@@ -7,6 +7,7 @@
 #include <ranges>
 
 #include "base/error.h"
+#include "base/files.h"
 #include "base/text.h"
 
 namespace earmark::api {
@@ -86,6 +87,61 @@ std::span<const Option> system_options() {
   return kTable;
 }
 
+std::span<const Option> word_options() {
+  static constexpr auto kTable = std::to_array<Option>({
+      {"tokens", "/parts/0/tokens", word, "words, characters, letters, prose, keys, lines, pauses or durations"},
+      {"order", "/parts/0/longest", number, "Of the n-grams"},
+      {"vocabulary", "/vocabulary", number, "How many of the commonest n-grams count; 0 for all"},
+      {"smoothing", "/smoothing", word, "adapted, boosted or add-one"},
+      {"conditional", "/conditional", flag, "Each token's probability after those before it, not the n-gram's"},
+      {"key-list", "/key_list", word, "paper, punctuation, speech, or a file of names and regular expressions"},
+      {"cues", "/cues", word, "Use no more than words, times or intonation"},
+  });
+  return kTable;
+}
+
+static std::string key_list_named(const std::string& name) {
+  constexpr size_t kLargest = 1 << 20;
+  const std::string_view built_in = built_in_key_list(ascii_lower(name));
+  const std::string definition = built_in.empty() ? read_utf8(name, kLargest) : std::string(built_in);
+  try {
+    const KeyList checked(definition);
+  } catch (const InputError& error) {
+    throw InputError("{}: {}", name, error.what());
+  }
+  return definition;
+}
+
+static Recipe with_word_options(const Recipe& recipe, const Options& options) {
+  json settings = json_of(recipe);
+  for (const auto& [name, text] : options) {
+    const bool shared = name == "cohort" || name == "ridge";
+    const Option* option = find_option(shared ? system_options() : word_options(), name);
+    const json::json_pointer setting(shared || option == nullptr ? '/' + name : std::string(option->setting));
+    bool used = false;
+    for (json& system : settings["words"]) {
+      if (option == nullptr || !system.contains(setting)) continue;
+      // In a fusion, a key-list is for the systems that have one.
+      if (name == "key-list" && settings["words"].size() > 1 && system["key_list"] == "") continue;
+      system[setting] = name == "key-list" ? json(key_list_named(text)) : value_of(*option, text);
+      used = true;
+    }
+    if (!used) throw InputError("--{} means nothing to this method", name);
+  }
+  for (json& system : settings["words"]) {
+    if (!system.contains("parts")) continue;
+    json& part = system["parts"][0];
+    if (system["method"] == "ngram") part["shortest"] = part["longest"];
+    if (options.contains("tokens")) system["parts"] = json::array({json(part)});
+    if (options.contains("key-list") && system["key_list"] != "" && !options.contains("tokens"))
+      system["parts"][0]["tokens"] = "keys";
+    const json& tokens = system["parts"][0]["tokens"];
+    const bool timed = tokens == "pauses" || tokens == "durations" || system["key_list"] == built_in_key_list("speech");
+    if (timed && system["cues"] == "words" && !options.contains("cues")) system["cues"] = "times";
+  }
+  return recipe_from(settings);
+}
+
 FrontEndPlan with_options(const FrontEndPlan& plan, const Options& options) {
   json settings = json_of(plan);
   for (const auto& [name, text] : options) {
@@ -101,10 +157,12 @@ FrontEndPlan with_options(const FrontEndPlan& plan, const Options& options) {
 }
 
 Recipe with_options(const Recipe& recipe, const Options& options) {
+  if (!recipe.words.empty()) return with_word_options(recipe, options);
   Options of_front_end = options;
   json settings = json_of(recipe);
   for (const auto& [name, text] : options) {
     const Option* option = find_option(system_options(), name);
+    if (find_option(word_options(), name) != nullptr) throw InputError("--{} means nothing to this method", name);
     const json::json_pointer setting(option != nullptr ? std::string(option->setting) : "/front_end");
     bool used = false;
     for (json& system : settings["systems"]) {

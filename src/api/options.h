@@ -22,6 +22,7 @@ struct Option {
 
 std::span<const Option> front_end_options();
 std::span<const Option> system_options();
+std::span<const Option> word_options();  // `cohort` and `ridge` serve those too
 
 // By name, as the user typed them; a flag is "true" or "false".
 using Options = std::map<std::string, std::string>;

@@ -7,7 +7,9 @@
 
 #include "api/models.h"
 #include "base/error.h"
+#include "base/parallel.h"
 #include "base/text.h"
+#include "hearing/transcript.h"
 
 namespace earmark::api {
 namespace {
@@ -53,14 +55,17 @@ std::vector<std::span<const Recording>> by_speaker(const std::vector<Recording>&
   return people;
 }
 
-std::vector<Voiceprint> voiceprints_of(const Model& model, std::span<const std::span<const Recording>> people,
-                                       Use use) {
+static std::vector<Voiceprint> voiceprints_of(const Model& model, std::span<const std::span<const Recording>> people,
+                                              Use use) {
   const Embedders embedders = model.embedders();
   std::deque<Evidence> evidence;
   std::vector<Recordings> heard(people.size());
   for (size_t i = 0; i < people.size(); ++i) {
-    for (const Recording& recording : people[i])
+    for (const Recording& recording : people[i]) {
+      // A recording with neither is damaged, which reading its evidence says.
+      if (embedders.empty() || (recording.evidence.empty() && !recording.text.empty())) continue;
       heard[i].push_back(&evidence.emplace_back(Evidence::from_bytes(recording.evidence, embedders)));
+    }
   }
   return model.enroll(heard, use, 1);
 }
@@ -69,17 +74,51 @@ Voiceprint voiceprint_of(const Model& model, std::span<const Recording> recordin
   return std::move(voiceprints_of(model, {&recordings, 1}, use).front());
 }
 
-bool clearly_different(const Model& model, const Voiceprint& a, const Voiceprint& b) {
-  return model.compare(a, b).llr < -std::log(Calibration::kSurestRejection);
+std::vector<Voiceprint> line_up(const Model& model, std::span<const std::span<const Recording>> people, int threads,
+                                std::optional<size_t> only) {
+  constexpr size_t kBatch = 64;
+  std::vector<Voiceprint> list(people.size());
+  const size_t start = only.value_or(0);
+  parallel_runs(only ? 1 : people.size(), kBatch, threads, [&](size_t first, size_t end) {
+    std::ranges::move(voiceprints_of(model, people.subspan(start + first, end - first), Use::as_model),
+                      &list[start + first]);
+  });
+  if (!model.words) return list;
+  std::vector<std::vector<Text>> texts(people.size());
+  std::vector<Writings> writings(people.size());
+  parallel_for(people.size(), threads, [&](size_t p) {
+    for (const Recording& recording : people[p]) {
+      if (recording.text.empty()) continue;
+      require_cues(texts[p].emplace_back(Text::from_bytes(recording.text)), model.words->cues(),
+                   fmt::format("{}, enrolled as '{}'", recording.source, recording.speaker));
+    }
+    for (const Text& text : texts[p]) writings[p].push_back(&text);
+  });
+  model.add_words(writings, {Use::as_model, threads, only}, list);
+  return list;
 }
 
-Enrolled read_enrolled(const Settings& settings, const std::optional<std::string>& name) {
+bool clearly_different(const Model& model, const Voiceprint& a, const Voiceprint& b) {
+  return share_voice(a, b) && model.compare(a, b).llr < -std::log(Calibration::kSurestRejection);
+}
+
+Enrolled read_enrolled(const Settings& settings, Needs needs, const std::optional<std::string>& name) {
   const Store store = open_store(settings);
   const Transaction reading = store.transaction(Transaction::Kind::read);
   std::vector<Recording> recordings = name ? require_person(store, *name) : store.recordings();
   if (recordings.empty()) nobody_in(store.path());
-  Model model = choose_model(settings, store.model());
+  const auto any = [&](auto has) { return std::ranges::any_of(recordings, has); };
+  const Needs met{needs.voice && any([](const Recording& one) { return one.seconds > 0; }),
+                  needs.words && any([](const Recording& one) { return one.words > 0; })};
+  if (!met.voice && !met.words) {
+    throw InputError(
+        "{} enrolled in {} by {}", name ? fmt::format("'{}' is", recordings.front().speaker) : "everyone is",
+        store.path().string(),
+        needs.voice ? "words alone; give a text, or a recording's --transcript" : "voice alone; give a recording");
+  }
+  Model model = choose_model(settings, store.model(), met);
   require_fit(model, store.model(), store.path());
+  if (name && met.words && model.words) recordings = store.recordings();
   return {std::move(model), std::move(recordings)};
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "api/models.h"
 #include "api/settings.h"
 #include "recognizers/model.h"
 #include "store/store.h"
@@ -24,8 +25,12 @@ std::vector<Recording> require_person(const Store& store, const std::string& nam
 // `recordings` are in the store's order.
 std::vector<std::span<const Recording>> by_speaker(const std::vector<Recording>& recordings);
 
+// Of the voice alone.
 Voiceprint voiceprint_of(const Model& model, std::span<const Recording> recordings, Use use = Use::both);
-std::vector<Voiceprint> voiceprints_of(const Model& model, std::span<const std::span<const Recording>> people, Use use);
+
+// Of voice and words, as the models of one list.
+std::vector<Voiceprint> line_up(const Model& model, std::span<const std::span<const Recording>> people, int threads,
+                                std::optional<size_t> only = {});
 
 // So unlike that putting both under one name is more likely a slip than not.
 bool clearly_different(const Model& model, const Voiceprint& a, const Voiceprint& b);
@@ -35,7 +40,7 @@ struct Enrolled {
   std::vector<Recording> recordings;  // never empty
 };
 
-// One person's recordings, or everyone's, with the model to score them by.
-Enrolled read_enrolled(const Settings& settings, const std::optional<std::string>& name = {});
+// One person's recordings, or everyone's, with the model to score them by. A model of words learns from everyone's.
+Enrolled read_enrolled(const Settings& settings, Needs needs, const std::optional<std::string>& name = {});
 
 }  // namespace earmark::api

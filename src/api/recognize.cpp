@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <utility>
 
 #include "api/batch.h"
@@ -12,107 +13,117 @@
 namespace earmark::api {
 namespace {
 
+std::optional<double> if_known(double value) { return std::isnan(value) ? std::nullopt : std::optional(value); }
+
 Answer answer_of(const Verdict& verdict, const Model& model, const Rule& rule, std::string reason,
                  const Settings& settings) {
   Answer answer{verdict.decision, {}, {}, model.name, std::move(reason), settings.false_accept, rule.extrapolated()};
-  if (verdict.comparison) {
-    if (model.plain) answer.llr = verdict.comparison->llr;
-    answer.score = verdict.comparison->score;
-  }
+  if (settings.explain) answer.explanation.emplace();
+  if (!verdict.comparison) return answer;
+  answer.llr = if_known(verdict.comparison->llr);
+  answer.score = verdict.comparison->score;
+  answer.voice_llr = if_known(verdict.comparison->voice_llr);
+  answer.words_llr = if_known(verdict.comparison->words_llr);
+  if (answer.words_llr && model.words->name != model.name)
+    answer.model = (answer.voice_llr ? model.name + " + " : "") + model.words->name;
   return answer;
 }
 
 struct Listened {
   Heard heard;
   Voiceprint voiceprint;
+  std::shared_ptr<const Text> text;
 
   Listened() = default;
   Listened(const Model& model, const Sample& sample, const Voice& voice, Use use = Use::as_test)
-      : heard{sample.id, voice.channel}, voiceprint(model.enroll({&voice.evidence}, use)) {
+      : heard{sample.id, voice.channel}, voiceprint(model.enroll({&voice.evidence}, use)), text(voice.evidence.text) {
     heard.conditions = voiceprint.conditions;
+    heard.words = text ? text->length() : 0;
   }
 
   Named named() const { return {heard.file == "-" ? std::string_view("standard input") : heard.file, voiceprint}; }
 };
 
-struct List {
-  std::vector<std::string> names;
-  std::vector<Voiceprint> voiceprints;
-};
-
-List enroll_everyone(const Model& model, const std::vector<Recording>& recordings, int threads) {
-  const std::vector<std::span<const Recording>> people = by_speaker(recordings);
-  List list{std::vector<std::string>(people.size()), std::vector<Voiceprint>(people.size())};
-  constexpr size_t kBatch = 64;
-  parallel_runs(people.size(), kBatch, threads, [&](size_t first, size_t end) {
-    for (size_t i = first; i < end; ++i) list.names[i] = people[i].front().speaker;
-    std::ranges::move(voiceprints_of(model, std::span(people).subspan(first, end - first), Use::as_model),
-                      &list.voiceprints[first]);
-  });
-  return list;
+void explain(const Model& model, const Voiceprint& enrolled, const Listened& test, Answer& answer) {
+  constexpr size_t kHabitsEachWay = 10;
+  if (!answer.explanation || !share_words(enrolled, test.voiceprint) || (answer.voice_llr && !answer.words_llr)) return;
+  answer.explanation = model.words->explain(enrolled.words, test.voiceprint.words, *test.text, kHabitsEachWay);
 }
 
 }  // namespace
 
 PairAnswer compare(const Path& a, const Path& b, const Settings& settings) {
   const std::vector<Sample> samples = read_samples({.files = {a, b}}, settings);
-  const Model model = choose_model(settings);
+  if (samples[0].is_text != samples[1].is_text && settings.transcripts.empty()) {
+    const Sample& text = samples[samples[0].is_text ? 0 : 1];
+    throw InputError("{} is text, and the other is not; compare two recordings, or two texts", text.id);
+  }
+  const Model model = choose_model(settings, {}, Needs::of(samples));
   const Ears ears = open_ears(model, settings, samples);
   std::array<Listened, 2> sides;
   parallel_for(sides.size(), settings.thread_count(), [&](size_t i) {
     // A call's second channel may be compared with a recording that has only one.
     Sample sample = samples[i];
     sample.any_channel_if_mono = true;
-    sides[i] = {model, sample, ears.hear(sample), i == 0 ? Use::as_model : Use::as_test};
+    sides[i] = {model, sample, ears.hear(sample), model.words ? Use::both : i == 0 ? Use::as_model : Use::as_test};
   });
-  if (settings.channel > 1 && sides[0].heard.channel == 0 && sides[1].heard.channel == 0) {
+  if (settings.channel > 1 && !samples[0].is_text && sides[0].heard.channel == 0 && sides[1].heard.channel == 0) {
     throw InputError("there is no channel {}: both files have only one", settings.channel);
   }
   const Rule rule(settings.false_accept);
   const Verdict verdict = judge(model, rule, sides[0].voiceprint, sides[1].voiceprint);
-  return {answer_of(verdict, model, rule, explain_comparison(verdict, sides[0].named(), sides[1].named()), settings),
-          {},
-          {sides[0].heard, sides[1].heard}};
+  Answer answer =
+      answer_of(verdict, model, rule, explain_comparison(verdict, sides[0].named(), sides[1].named()), settings);
+  const size_t longer = sides[0].heard.words >= sides[1].heard.words ? 0 : 1;
+  explain(model, sides[longer].voiceprint, sides[1 - longer], answer);
+  return {answer, {}, {sides[0].heard, sides[1].heard}};
 }
 
 PairAnswer verify(const std::string& name, const Path& file, const Settings& settings) {
-  settings.check();
-  const Enrolled enrolled = read_enrolled(settings, name);
-  const std::string& speaker = enrolled.recordings.front().speaker;
-  const Voiceprint person = voiceprint_of(enrolled.model, enrolled.recordings, Use::as_model);
-  const Sample sample = sample_of(file, settings);
-  const Listened test(enrolled.model, sample, open_ears(enrolled.model, settings, {&sample, 1}).hear(sample));
+  const std::vector<Sample> samples = read_samples({.files = {file}}, settings);
+  const Enrolled enrolled = read_enrolled(settings, Needs::of(samples), name);
+  const Model& model = enrolled.model;
+  const std::string speaker = clean_name(name);
+  const Listened test(model, samples[0], open_ears(model, settings, samples).hear(samples[0]));
+  const auto people = by_speaker(enrolled.recordings);
+  const auto own = static_cast<size_t>(
+      std::ranges::find_if(people, [&](auto recordings) { return recordings.front().speaker == speaker; }) -
+      people.begin());
+  const Voiceprint person = line_up(model, people, settings.thread_count(), own)[own];
   const Rule rule(settings.false_accept);
-  const Verdict verdict = judge(enrolled.model, rule, person, test.voiceprint);
-  return {answer_of(verdict, enrolled.model, rule, explain_verification(verdict, {speaker, person}, test.named()),
-                    settings),
-          speaker,
-          {test.heard}};
+  const Verdict verdict = judge(model, rule, person, test.voiceprint);
+  Answer answer =
+      answer_of(verdict, model, rule, explain_verification(verdict, {speaker, person}, test.named()), settings);
+  explain(model, person, test, answer);
+  return {answer, speaker, {test.heard}};
 }
 
 Identification identify(const IdentifyRequest& request, const Settings& settings) {
   if (request.top == 0) throw InputError("--top has to be at least 1");
   std::vector<Sample> samples = read_samples(request.sources, settings);
-  const Enrolled enrolled = read_enrolled(settings);
+  const Enrolled enrolled = read_enrolled(settings, Needs::of(samples));
   const Model& model = enrolled.model;
   add_lines(recipes_of(model), request.sources, settings, samples);
   const Ears ears = open_ears(model, settings, samples);
-  const List list = enroll_everyone(model, enrolled.recordings, settings.thread_count());
-  const Rule rule(settings.false_accept, list.names.size());
+  const auto people = by_speaker(enrolled.recordings);
+  const std::vector<Voiceprint> list = line_up(model, people, settings.thread_count());
+  std::vector<std::string> names(people.size());
+  std::ranges::transform(people, names.begin(), [](auto recordings) { return recordings.front().speaker; });
+  const Rule rule(settings.false_accept, names.size());
 
   const auto identity_of = [&](const Listened& test) {
-    const Search found = search(model, rule, list.voiceprints, test.voiceprint, request.top);
+    const Search found = search(model, rule, list, test.voiceprint, request.top);
     const Verdict verdict{found.decision, found.best.empty() ? std::nullopt : std::optional(found.best[0].comparison)};
-    Identity identity{
-        test.heard,
-        answer_of(verdict, model, rule, explain_search(found, list.names, list.voiceprints, test.named()), settings)};
+    Identity identity{test.heard,
+                      answer_of(verdict, model, rule, explain_search(found, names, list, test.named()), settings)};
     for (const auto& [index, comparison] : found.best) {
-      identity.candidates.push_back({list.names[index], comparison.llr, comparison.score});
+      identity.candidates.push_back({names[index], comparison.llr, comparison.score});
     }
+    if (!found.best.empty()) explain(model, list[found.best[0].index], test, identity.answer);
     if (found.decision == Decision::match) identity.speaker = identity.candidates.front().speaker;
     return identity;
   };
-  Identification result{model.name, list.names.size()};
+  Identification result{model.name, names.size()};
   hear_each(
       samples, settings,
       [&](size_t i) {

@@ -8,6 +8,7 @@
 #include "api/settings.h"
 #include "data/conditions.h"
 #include "data/decision.h"
+#include "words/word_recognizer.h"
 
 namespace earmark::api {
 
@@ -16,6 +17,7 @@ struct Heard {
   std::string file;
   int channel = 0;  // 0 when the file has one voice
   Conditions conditions{};
+  size_t words = 0;
 };
 
 struct Answer {
@@ -27,6 +29,13 @@ struct Answer {
   std::string reason;
   double false_accept = 0;
   bool extrapolated = false;  // the rate lies beyond what the calibration's data can confirm
+
+  // The shares of `llr`; null for one that had no say.
+  std::optional<double> voice_llr{};
+  std::optional<double> words_llr{};
+
+  // If asked for: what weighed most for, then most against. It is empty where no words were compared.
+  std::optional<std::vector<Habit>> explanation{};
 };
 
 struct PairAnswer {

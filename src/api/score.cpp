@@ -19,7 +19,7 @@ std::string_view shared_value(const Enrollment& enrollment, const std::vector<Sa
   return shared ? std::string_view(value) : std::string_view();
 }
 
-// The samples' voiceprints, and after them those of the enrollments that have several.
+// The samples' voiceprints, and after them those of the enrollments that have several or are prepared as a list.
 struct Voices {
   std::vector<Voiceprint> prints;
   std::vector<uint32_t> of_enrollments;
@@ -28,7 +28,7 @@ struct Voices {
 };
 
 Voices hear_all(const std::vector<Sample>& samples, const TrialPlan& plan, const Model& model, const Ears& ears,
-                const Settings& settings) {
+                bool listed, const Settings& settings) {
   // Evidence can be large, so it is kept only until its batch is prepared, or else for an enrollment of several.
   constexpr size_t kBatch = 512;
   const std::vector<bool> needed = plan.samples_needed();
@@ -37,7 +37,7 @@ Voices hear_all(const std::vector<Sample>& samples, const TrialPlan& plan, const
   std::vector<Recordings> groups;
   Voices voices{{}, {}, std::vector<bool>(samples.size()), {}};
   for (const Enrollment& enrollment : plan.enrollments()) {
-    const bool alone = enrollment.samples.size() == 1;
+    const bool alone = enrollment.samples.size() == 1 && !listed;
     voices.of_enrollments.push_back(
         static_cast<uint32_t>(alone ? enrollment.samples.front() : samples.size() + groups.size()));
     if (alone) continue;
@@ -81,13 +81,16 @@ Scored score(const ScoreRequest& request, const Settings& settings) {
   std::vector<Sample> samples = read_samples({.manifest = request.manifest}, settings);
   protect_inputs(request.out, {request.manifest, request.enroll, request.trials}, samples, settings);
   const TrialPlan plan(samples, {request.manifest, request.enroll, request.trials, request.same_session});
-  const Model model = choose_model(settings);
+  Needs needs = Needs::of(samples);
+  // Beside a voice, words move only the ratio.
+  needs.words = needs.words && (!request.raw || std::ranges::any_of(samples, &Sample::is_text));
+  const Model model = choose_model(settings, {}, needs);
   add_lines(recipes_of(model), {.manifest = request.manifest}, settings, samples);
   Ears ears = open_ears(model, settings, samples);
   ears.listening.measure = !request.raw || model.systems.size() > 1;
   warn_of_training_speakers(model, samples, settings);
   OutputFile out(request.out);
-  const Voices voices = hear_all(samples, plan, model, ears, settings);
+  const Voices voices = hear_all(samples, plan, model, ears, model.words && !request.enroll.empty(), settings);
 
   std::vector<TrialSide> tests;
   tests.reserve(samples.size());
@@ -107,9 +110,9 @@ Scored score(const ScoreRequest& request, const Settings& settings) {
   const Rule rule(settings.false_accept);
   Scored result{model.name, request.out, 0, 0, 0, voices.failures};
   Progress progress(settings.on_progress, "Scoring", plan.parts());
-  const ScoreRows::Form form = request.raw   ? ScoreRows::Form::raw
-                               : model.plain ? ScoreRows::Form::full
-                                             : ScoreRows::Form::uncalibrated;
+  const ScoreRows::Form form = request.raw          ? ScoreRows::Form::raw
+                               : model.calibrated() ? ScoreRows::Form::full
+                                                    : ScoreRows::Form::uncalibrated;
   out.write(ScoreRows::header(form));
   parallel_in_order(
       plan.parts(), kPartsPerThread * static_cast<size_t>(threads), threads,
@@ -117,14 +120,15 @@ Scored score(const ScoreRequest& request, const Settings& settings) {
         const std::vector<Trial> trials = plan.part(part);
         std::vector<Trial> of_voices = trials;
         for (Trial& trial : of_voices) trial.enrollment = voices.of_enrollments[trial.enrollment];
-        const Matrix scores = model.system_scores(voices.prints, voices.prints, of_voices);
+        const Matrix scores =
+            model.system_scores(voices.prints, voices.prints, of_voices, plan.parts() == 1 ? threads : 1);
         ScoreRows rows(form);
         for (size_t i = 0; i < trials.size(); ++i) {
           const TrialSide& a = enrolled[trials[i].enrollment];
           const TrialSide& b = tests[trials[i].test];
-          const bool usable = a.voiceprint.usable() && b.voiceprint.usable();
+
           rows.add(a, b,
-                   request.raw && usable
+                   request.raw && comparable(a.voiceprint, b.voiceprint)
                        ? Verdict{.comparison = Comparison{{}, model.score(a.voiceprint, b.voiceprint, scores.row(i))}}
                        : judge(model, rule, a.voiceprint, b.voiceprint, scores.row(i)),
                    trials[i].label);

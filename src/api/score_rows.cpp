@@ -10,14 +10,26 @@
 
 namespace earmark::api {
 
+static std::string_view note_of(const TrialSide& enrolled, const TrialSide& test) {
+  const auto is_blank = [](const TrialSide& side) {
+    return !side.voiceprint.has_voice() && !side.voiceprint.has_words();
+  };
+  if (is_blank(enrolled)) return enrolled.fault;
+  if (!is_blank(test) && !comparable(enrolled.voiceprint, test.voiceprint)) return "voice_against_text";
+  return test.fault.empty() ? enrolled.fault : test.fault;
+}
+
 TrialSide::TrialSide(std::string_view name, std::string_view speaker, std::string_view session,
                      const Voiceprint& voiceprint, bool unreadable)
     : name(table_cell(name)),
       speaker(table_cell(speaker)),
       session(table_cell(session)),
-      seconds(fmt::format("{:.2f}", voiceprint.conditions.seconds)),
+      seconds(voiceprint.has_words() && !voiceprint.has_voice() ? ""
+                                                                : fmt::format("{:.2f}", voiceprint.conditions.seconds)),
       voiceprint(voiceprint) {
-  if (!voiceprint.usable()) {
+  if (!voiceprint.has_voice() && voiceprint.has_words()) {
+    fault = voiceprint.words.length < kLeastWords ? "too_few_words" : "";
+  } else if (!voiceprint.has_voice()) {
     fault = unreadable ? "unreadable" : "no_speech";
   } else if (!has_enough_speech(voiceprint.conditions)) {
     fault = "too_little_speech";
@@ -58,8 +70,7 @@ void ScoreRows::add(const TrialSide& enrolled, const TrialSide& test, const Verd
   if (form_ == Form::full) number(verdict.comparison ? verdict.comparison->llr : kNone);
   if (form_ != Form::raw) {
     cells(to_string(verdict.decision), to_string(label), enrolled.speaker, test.speaker, enrolled.session, test.session,
-          enrolled.seconds, test.seconds,
-          test.fault.empty() || !enrolled.voiceprint.usable() ? enrolled.fault : test.fault);
+          enrolled.seconds, test.seconds, note_of(enrolled, test));
   }
   text_[text_.size() - 1] = '\n';
 }

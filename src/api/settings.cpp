@@ -7,6 +7,7 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "data/embedding_file.h"
+#include "data/listing.h"
 
 namespace earmark::api {
 namespace {
@@ -47,10 +48,6 @@ void Settings::notice(const std::string& text) const {
   if (on_notice) on_notice(text);
 }
 
-Sample sample_of(const Path& file, const Settings& settings) {
-  return {.id = file.string(), .path = file, .channel = settings.channel};
-}
-
 std::vector<Sample> read_samples(const Sources& sources, const Settings& settings, const ChosenColumns& chosen) {
   settings.check();
   if (sources.files.empty() == sources.manifest.empty()) throw InputError("give either files or --manifest");
@@ -60,9 +57,16 @@ std::vector<Sample> read_samples(const Sources& sources, const Settings& setting
     for (Sample& sample : samples) sample.channel = sample.channel > 0 ? sample.channel : settings.channel;
   } else {
     if (!settings.where.empty()) throw InputError("--where filters a manifest, and there is no --manifest");
-    if (std::ranges::count(sources.files, "-") > 1) throw InputError("standard input ('-') can be read only once");
-    for (const Path& file : sources.files) samples.push_back(sample_of(file, settings));
+    if (std::ranges::count(sources.files, "-") + std::ranges::count(settings.transcripts, "-") > 1)
+      throw InputError("standard input ('-') can be read only once");
+    for (const Path& file : sources.files)
+      samples.push_back(
+          {.id = file.string(), .path = file, .channel = settings.channel, .is_text = is_text_file(file)});
   }
+  if (!settings.transcripts.empty() && settings.transcripts.size() != sources.files.size()) {
+    throw InputError("give --transcript once for each file, in their order; a manifest has a column for it");
+  }
+  for (size_t i = 0; i < settings.transcripts.size(); ++i) samples[i].transcript = settings.transcripts[i];
   if (!settings.embeddings.empty()) {
     attach_embeddings(settings.embeddings, settings.where.empty() ? samples : read_manifest(sources.manifest), samples);
   }
@@ -77,7 +81,8 @@ void protect_inputs(const Path& output, const std::vector<Path>& inputs, const s
     return std::filesystem::equivalent(input, output, missing);
   };
   if (std::ranges::any_of(inputs, is_output) || std::ranges::any_of(samples, is_output, &Sample::path) ||
-      is_output(settings.model) || is_output(settings.embeddings)) {
+      std::ranges::any_of(samples, is_output, &Sample::transcript) || is_output(settings.model) ||
+      is_output(settings.embeddings)) {
     throw InputError("{}: this is one of the inputs, and would be overwritten; choose another output", output.string());
   }
   if (holds_audio_or_a_store(output)) {

@@ -19,9 +19,11 @@ struct Settings {
   int threads = 0;    // 0 for every core
   int channel = 0;    // from 1; 0 leaves the choice to Earmark
   double false_accept = 0.001;
-  bool whole = false;           // use all the audio, with no speech detection
-  std::optional<bool> denoise;  // else as the model has it
-  Path embeddings;              // of the samples, in place of their audio
+  bool whole = false;             // use all the audio, with no speech detection
+  std::optional<bool> denoise;    // else as the model has it
+  Path embeddings;                // of the samples, in place of their audio
+  std::vector<Path> transcripts;  // one for each file
+  bool explain = false;           // list the words that weighed most
   std::vector<std::string> where;
   OnProgress on_progress;
   std::function<void(const std::string&)> on_notice;
@@ -49,7 +51,6 @@ struct Sources {
   Path manifest;
 };
 
-Sample sample_of(const Path& file, const Settings& settings);
 std::vector<Sample> read_samples(const Sources& sources, const Settings& settings, const ChosenColumns& chosen = {});
 
 // Throws InputError if writing `output` would replace one of the inputs, the model file or a store.

@@ -16,12 +16,20 @@ double Person::seconds() const {
   return sum;
 }
 
+int64_t Person::words() const {
+  int64_t sum = 0;
+  for (const Recording& recording : recordings) sum += recording.words;
+  return sum;
+}
+
 Roster list_speakers(const Settings& settings) {
   Roster roster{settings.store_path()};
   const std::optional<Store> store = Store::open(roster.store);
   if (!store) return roster;
   const Transaction reading = store->transaction(Transaction::Kind::read);
-  roster.model = store->model().value_or(StoreModel()).name;
+  const StoreModel stored = store->model().value_or(StoreModel());
+  roster.model = stored.name;
+  roster.word_model = stored.words;
   const std::vector<Recording> recordings = store->recordings();
   for (const auto own : by_speaker(recordings))
     roster.people.push_back({own.front().speaker, {own.begin(), own.end()}});
@@ -54,7 +62,7 @@ Change merge_speakers(const std::string& from, const std::string& into, bool for
   const std::string& old_name = moved.front().speaker;
   const std::string& name = kept.front().speaker;
   if (old_name == name) throw InputError("'{}' is named twice; merging takes two people", name);
-  if (!force) {
+  if (!force && !store.model().value().name.empty()) {
     const Model model = choose_model(settings, store.model());
     require_fit(model, store.model(), store.path());
     if (clearly_different(model, voiceprint_of(model, moved), voiceprint_of(model, kept))) {

@@ -15,11 +15,13 @@ struct Person {
   std::vector<Recording> recordings;
 
   double seconds() const;
+  int64_t words() const;
 };
 
 struct Roster {
   Path store;
-  std::string model{};  // empty while nobody is enrolled
+  std::string model{};  // empty while no voice is enrolled
+  std::string word_model{};
   std::vector<Person> people{};
 };
 

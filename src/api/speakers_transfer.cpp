@@ -10,6 +10,7 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "hearing/network.h"
+#include "hearing/transcript.h"
 #include "recognizers/model_file.h"
 #include "recognizers/shipped.h"
 
@@ -24,22 +25,25 @@ Change change_of(std::string_view verb, const std::vector<Recording>& recordings
 }
 
 // Replaces each recording's evidence with the model's, from the speech that `store` keeps.
-void embed_again(std::span<Recording> recordings, const Store& store, const Model& model, const Settings& settings) {
-  const auto silent = std::ranges::find(recordings, false, &Recording::has_speech);
-  if (silent != recordings.end()) {
+void embed_again(std::span<Recording> all, const Store& store, const Model& model, const Settings& settings) {
+  std::vector<Recording*> recordings;
+  for (Recording& recording : all) {
+    if (recording.seconds > 0) recordings.push_back(&recording);
+  }
+  if (const auto silent = std::ranges::find(recordings, false, &Recording::has_speech); silent != recordings.end()) {
     throw InputError(
         "{}: {} kept no audio, so cannot move to {}; the first is number {} of '{}'. Forget those and enroll them "
         "again",
         store.path().string(),
         count_of(static_cast<size_t>(std::ranges::count(recordings, false, &Recording::has_speech)), "recording"),
-        model.name, silent->id, silent->speaker);
+        model.name, (*silent)->id, (*silent)->speaker);
   }
   if (recordings.empty()) return;
   const Ears ears = open_ears(model, settings);
   Progress progress(settings.on_progress, "Embedding", recordings.size());
   std::mutex store_mutex;
   parallel_for(recordings.size(), settings.thread_count(), [&](size_t i) {
-    Recording& recording = recordings[i];
+    Recording& recording = *recordings[i];
     const PackedSpeech speech = [&] {
       const std::scoped_lock lock(store_mutex);
       return store.speech_of(recording.id).value();
@@ -56,7 +60,8 @@ void embed_again(std::span<Recording> recordings, const Store& store, const Mode
 
 Model model_to_move_to(const StoreModel& stored, const Settings& settings) {
   const bool stood_in = settings.model.empty() && stored.name == "builtin";
-  return stood_in ? load_model(std::string(shipped_models().front().name)) : choose_model(settings, stored);
+  return stood_in ? load_model(std::string(shipped_models().front().name))
+                  : choose_model(settings, stored, {!stored.name.empty(), !stored.words.empty()});
 }
 
 // An export may name a model file on another machine; the network that its fingerprint names serves as well.
@@ -65,6 +70,7 @@ StoreModel usable_here(StoreModel model) {
     const std::string network = model.fingerprint.substr(0, model.fingerprint.find('/'));
     if (find_network(network) != nullptr) model.name = network;
   }
+  if (find_shipped(model.words) == nullptr && !std::filesystem::exists(model.words)) model.words.clear();
   return model;
 }
 
@@ -79,6 +85,12 @@ Change reembed(const Settings& settings) {
   const Model model = model_to_move_to(*stored, settings);
   std::vector<Recording> recordings = store.recordings();
   const Change change = change_of("Moved", recordings, " to " + model.name);
+  // Texts are kept as they are, so they serve any model that they have the cues for.
+  for (const Recording& recording : recordings) {
+    if (model.words && !recording.text.empty())
+      require_cues(Text::from_bytes(recording.text), model.words->cues(), recording.source);
+  }
+  std::erase_if(recordings, [&](const Recording& old) { return old.seconds == 0 || model.systems.empty(); });
   // Under the same fingerprint, evidence that has no audio behind it is still good.
   if (stored->fingerprint == model.fingerprint())
     std::erase_if(recordings, [](const Recording& old) { return !old.has_speech; });
@@ -126,8 +138,13 @@ Change import_speakers(const Path& file, bool force, const Settings& settings) {
   std::vector<Recording> recordings = source->recordings();
 
   const std::optional<Store> existing = Store::open(settings.store_path());
-  const Model model =
-      choose_model(settings, (existing ? existing->model() : std::nullopt).value_or(usable_here(*exported)));
+  StoreModel names = (existing ? existing->model() : std::nullopt).value_or(StoreModel());
+  if (names.name.empty()) names.name = usable_here(*exported).name;
+  if (names.words.empty()) names.words = usable_here(*exported).words;
+  Model model = choose_model(settings, names, {!exported->name.empty(), !exported->words.empty()});
+  if (!exported->name.empty() && model.systems.empty())
+    throw ModelError("{} takes words alone, and the export has voices", model.name);
+  if (!exported->words.empty() && !model.words) model.words = choose_model({}, names, {false, true}).words;
   if (exported->fingerprint != model.fingerprint()) embed_again(recordings, *source, model, settings);
 
   Store store = Store::open_or_create(settings.store_path());

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "api/models.h"
+#include "api/train_words.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "data/manifest.h"
@@ -62,7 +63,8 @@ void choose_network(Recipe& recipe, bool imported, const Settings& settings) {
   bool wanted = false;
   for (SystemRecipe& system : recipe.systems) {
     if (system.method != "embedding" || !system.network.empty() || (imported && settings.model.empty())) continue;
-    system.network = choose_model(settings).systems.front().recipe().network;
+    const Model base = choose_model(settings);
+    system.network = base.systems.empty() ? "" : base.systems.front().recipe().network;
     if (system.network.empty())
       throw InputError("--model {} has no network to train a back end on; name campplus or builtin", settings.model);
     wanted = true;
@@ -101,6 +103,12 @@ Path scratch_folder(const FitRequest& request) {
 
 }  // namespace
 
+std::string too_few_speakers(const FitRequest& request) {
+  return fmt::format("there are too few speakers to calibrate on: that takes {}, of whom {} have two recordings{}",
+                     kFewestCalibratingSpeakers, kFewestTargetSpeakers,
+                     request.same_session ? "" : " from different sessions (or --same-session)");
+}
+
 TrainedModel run_job(TrainingJob job, const FitRequest& request, const Settings& settings,
                      std::vector<Failure>& failures) {
   protect_inputs(request.out, {request.manifest}, job.samples, settings);
@@ -120,12 +128,9 @@ TrainedModel run_job(TrainingJob job, const FitRequest& request, const Settings&
     if (!one.error.empty()) failures.push_back({one.id, one.error});
   }
   if (wanted_calibration && trained.held_out_speakers == 0) {
-    settings.notice(
-        fmt::format("there are too few speakers to calibrate on: that takes {}, of whom {} have two recordings{}. {}",
-                    kFewestCalibratingSpeakers, kFewestTargetSpeakers,
-                    request.same_session ? "" : " from different sessions (or --same-session)",
-                    trained.model.plain ? "The earlier calibration is kept"
-                                        : "The model scores and ranks, but gives no ratio and no decision"));
+    settings.notice(too_few_speakers(request) +
+                    (trained.model.plain ? ". The earlier calibration is kept"
+                                         : ". The model scores and ranks, but gives no ratio and no decision"));
   }
   // It may hold people's voiceprints.
   OutputFile out(request.out, OutputFile::Access::owner_only);
@@ -136,6 +141,7 @@ TrainedModel run_job(TrainingJob job, const FitRequest& request, const Settings&
 
 Trained train(const TrainRequest& request, const Settings& settings) {
   Recipe recipe = with_options(recipe_named(request.method), request.options);
+  if (!recipe.words.empty()) return train_on_words(request, recipe, settings);
   recipe.denoise = settings.denoise.value_or(recipe.denoise);
   recipe.balance = request.balance ? *request.balance : columns_present(recipe.balance, request, settings);
   std::erase(recipe.balance, "none");
@@ -171,7 +177,12 @@ Trained train(const TrainRequest& request, const Settings& settings) {
 
 std::string list_methods() {
   std::string lines;
-  for (const NamedRecipe& named : named_recipes()) lines += fmt::format("  {:<20}{}\n", named.name, named.summary);
+  for (const bool of_words : {false, true}) {
+    lines += of_words ? "Methods for words:\n" : "Methods for voices:\n";
+    for (const NamedRecipe& named : named_recipes()) {
+      if (named.recipe.words.empty() != of_words) lines += fmt::format("  {:<20}{}\n", named.name, named.summary);
+    }
+  }
   return lines;
 }
 

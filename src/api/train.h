@@ -37,12 +37,15 @@ struct Trained {
   bool calibrated = false;
   bool vouched = false;
   std::vector<Failure> failures{};
+  size_t words = 0;  // of the texts, for a method that takes those
 };
 
 Trained train(const TrainRequest& request, const Settings& settings);
 
 // Each recipe's name and summary, a line for each.
 std::string list_methods();
+
+std::string too_few_speakers(const FitRequest& request);
 
 // Fills in the job from the request, runs it, reports what was left out, and writes the model.
 TrainedModel run_job(TrainingJob job, const FitRequest& request, const Settings& settings,

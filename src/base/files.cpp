@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdlib>
 #include <random>
@@ -13,6 +14,7 @@
 #include <vector>
 
 #include "base/error.h"
+#include "base/text.h"
 
 namespace earmark {
 namespace {
@@ -36,11 +38,18 @@ void write_all(int descriptor, std::string_view bytes, const Path& path) {
   }
 }
 
+// What `start_of_file` has taken from a pipe on standard input.
+std::string& taken_from_standard_input() {
+  static std::string taken;
+  return taken;
+}
+
 }  // namespace
 
 InputFile::InputFile(const Path& path)
     : name_(path == "-" ? "standard input" : path.string()),
-      descriptor_(path == "-" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
+      descriptor_(path == "-" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path.c_str(), O_RDONLY | O_CLOEXEC)),
+      standard_input_(path == "-") {
   if (descriptor_ < 0) fail("open", name_);
   if (S_ISDIR(status_of(descriptor_).st_mode)) {
     close(descriptor_);
@@ -51,7 +60,8 @@ InputFile::InputFile(const Path& path)
 InputFile::~InputFile() { close(descriptor_); }
 
 size_t InputFile::read(char* buffer, size_t size) {
-  size_t filled = 0;
+  size_t filled = standard_input_ ? taken_from_standard_input().copy(buffer, size) : 0;
+  if (filled > 0) taken_from_standard_input().erase(0, filled);
   while (filled < size) {
     const ssize_t got = ::read(descriptor_, buffer + filled, size - filled);
     if (got == 0) break;
@@ -79,6 +89,37 @@ void InputFile::spool(std::string_view already_read) {
 }
 
 bool InputFile::seekable() const { return S_ISREG(status_of(descriptor_).st_mode); }
+
+std::string start_of_file(const Path& path, size_t size) try {
+  if (std::error_code ignored; path != "-" && !std::filesystem::is_regular_file(path, ignored)) return {};
+  InputFile file(path);
+  std::string start(size, 0);
+  start.resize(file.read(start.data(), size));
+  if (file.seekable()) lseek(file.descriptor(), -static_cast<off_t>(start.size()), SEEK_CUR);
+  if (!file.seekable()) taken_from_standard_input().insert(0, start);
+  return start;
+} catch (const FileError&) {
+  return {};
+}
+
+std::string read_utf8(const Path& path, size_t most_bytes) {
+  InputFile file(path);
+  const auto stated = static_cast<size_t>(status_of(file.descriptor()).st_size);
+  std::string text;
+  for (size_t block = std::max<size_t>(stated + 1, 1 << 12), got = block; got == block;) {
+    if (std::max(stated, text.size()) > most_bytes)
+      throw InputError("{}: a text may be {} MB at most; split it", file.name(), most_bytes >> 20);
+    const size_t before = text.size();
+    text.resize(before + block);
+    text.resize(before + (got = file.read(&text[before], block)));
+  }
+  const bool wide = text.find('\0') != std::string::npos;
+  if (wide || !is_utf8(text)) {
+    throw InputError("{}: its encoding is not UTF-8 but {}; save it as UTF-8 text", file.name(),
+                     wide ? "UTF-16, or it is not text at all" : "another, such as Windows-1252");
+  }
+  return text;
+}
 
 MappedFile::MappedFile(const Path& path) {
   InputFile file(path);

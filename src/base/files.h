@@ -30,7 +30,15 @@ class InputFile {
  private:
   std::string name_;
   int descriptor_;
+  bool standard_input_;
 };
+
+// Up to `size` bytes from the start of an ordinary file or of standard input, which `InputFile` then still reads.
+// Nothing for anything else, or for a file that cannot be read.
+std::string start_of_file(const Path& path, size_t size);
+
+// All of a file or pipe. Throws InputError if it is larger than `most_bytes`, or is not UTF-8.
+std::string read_utf8(const Path& path, size_t most_bytes);
 
 class MappedFile {
  public:

@@ -89,7 +89,24 @@ std::string composed(std::string_view text) {
   return result;
 }
 
-std::string case_folded(std::string_view text) { return mapped(text, UTF8PROC_CASEFOLD).value_or(std::string(text)); }
+std::string compatible_form(std::string_view text) {
+  return is_ascii(text) ? std::string(text) : mapped(text, UTF8PROC_COMPAT | UTF8PROC_IGNORE).value_or("");
+}
+
+std::string case_folded(std::string_view text) {
+  return is_ascii(text) ? ascii_lower(text) : mapped(text, UTF8PROC_CASEFOLD).value_or(std::string(text));
+}
+
+std::vector<std::string_view> lines_of(std::string_view text) {
+  std::vector<std::string_view> lines;
+  while (!text.empty()) {
+    const auto end =
+        static_cast<size_t>(std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; }) - text.begin());
+    lines.push_back(trimmed(text.substr(0, end)));
+    text.remove_prefix(std::min(text.size(), end + (text.substr(end, 2) == "\r\n" ? 2 : 1)));
+  }
+  return lines;
+}
 
 std::string printable(std::string_view text) {
   std::string safe;

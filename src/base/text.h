@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace earmark {
 
@@ -17,8 +18,14 @@ bool is_utf8(std::string_view text);
 // bytes pass unchanged.
 std::string composed(std::string_view text);
 
+// Unicode's compatibility form, without what is not shown, such as a byte-order mark. `text` is UTF-8.
+std::string compatible_form(std::string_view text);
+
 // The same for texts that differ only in letter case.
 std::string case_folded(std::string_view text);
+
+// Trimmed, whatever ends them.
+std::vector<std::string_view> lines_of(std::string_view text);
 
 // With control characters as escapes, so that a name cannot steer a terminal.
 std::string printable(std::string_view text);

@@ -11,14 +11,18 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Corpora keep transcripts, pictures and licenses beside their recordings. Everything else is tried, so that no
-// recording is left out in silence.
-bool may_be_media(const Path& file) {
+// Corpora keep tables, pictures and licenses beside their recordings. Everything else is tried, so that no recording is
+// left out in silence.
+bool may_be_a_sample(const Path& file) {
   constexpr std::string_view kOtherKinds =
-      ".bak.csv.ctm.cue.db.doc.docx.earmark.gif.gz.htm.html.ini.jpeg.jpg.json.jsonl.lab.log.m3u.md.npy.pdf.phn.png.py."
-      "rttm."
-      "scp.sh.srt.textgrid.tsv.txt.vtt.wrd.xls.xlsx.xml.yaml.yml.zip.";
+      ".bak.csv.cue.db.doc.docx.earmark.gif.gz.htm.html.ini.jpeg.jpg.jsonl.log.m3u.npy.pdf.phn.png.py.rttm.scp.sh."
+      "textgrid.tsv.wrd.xls.xlsx.xml.yaml.yml.zip.";
   return file.has_extension() && kOtherKinds.find(ascii_lower(file.extension().string()) + '.') == std::string::npos;
+}
+
+bool has_text_extension(const Path& file) {
+  constexpr std::string_view kKinds = ".ctm.eml.json.lab.markdown.md.rst.srt.tex.text.txt.vtt.";
+  return file.has_extension() && kKinds.find(ascii_lower(file.extension().string()) + '.') != std::string::npos;
 }
 
 std::vector<Sample> read_recordings(const Path& folder) {
@@ -51,6 +55,15 @@ std::vector<Sample> read_segments(const Path& path, const std::vector<Sample>& r
 
 }  // namespace
 
+bool is_text_file(const Path& path) {
+  if (path.has_extension()) return has_text_extension(path);
+  // Longer than the one header of sound that is all text, SPHERE's.
+  const std::string start = start_of_file(path, 2048);
+  const auto is_binary = [](unsigned char c) { return c < '\t' || (c > '\r' && c < 0x1a); };
+  return start.starts_with("\xff\xfe") ||
+         (!start.empty() && std::ranges::none_of(start, is_binary) && !start.starts_with("NIST_1A"));
+}
+
 Span read_span(const TableReader& table, TableReader::Column start, TableReader::Column end) {
   Span span{.start = table.number(start).value_or(0)};
   if (const double seconds = table.number(end).value_or(-1); seconds != -1) span.end = seconds;
@@ -67,13 +80,20 @@ std::vector<Sample> list_speaker_folders(const Path& folder) {
     const Path& file = entry->path();
     if (file.filename().string().starts_with('.')) {
       entry.disable_recursion_pending();
-    } else if (!entry->is_directory() && may_be_media(file)) {
+    } else if (!entry->is_directory() && may_be_a_sample(file)) {
       const Path relative = file.lexically_relative(folder);
-      Sample& sample = samples.emplace_back(Sample{.id = relative.string(), .path = file});
+      Sample& sample =
+          samples.emplace_back(Sample{.id = relative.string(), .path = file, .is_text = has_text_extension(file)});
       if (entry.depth() >= 1) sample.speaker = composed(relative.begin()->string());
       if (entry.depth() >= 2) sample.session = sample.speaker + '/' + std::next(relative.begin())->string();
     }
   }
+  // Beside recordings, texts are their notes. So are those beside the speakers' folders.
+  const bool all_text = std::ranges::all_of(samples, &Sample::is_text);
+  const bool labeled = std::ranges::any_of(samples, [](const Sample& sample) { return !sample.speaker.empty(); });
+  std::erase_if(samples, [&](const Sample& sample) {
+    return sample.is_text && (!all_text || (labeled && sample.speaker.empty()));
+  });
   std::ranges::sort(samples, {}, &Sample::id);
   return samples;
 }
@@ -81,12 +101,13 @@ std::vector<Sample> list_speaker_folders(const Path& folder) {
 std::vector<Sample> list_kaldi_directory(const Path& folder) {
   std::vector<Sample> samples = read_recordings(folder);
   if (fs::exists(folder / "segments")) samples = read_segments(folder / "segments", samples);
-  if (!fs::exists(folder / "utt2spk")) return samples;
-  std::unordered_map<std::string, std::string> speakers;
-  for (TableReader table(folder / "utt2spk", {}); table.next();) {
-    speakers[std::string(table[0])] = composed(table.after_first_cell());
+  for (const auto& [name, field] : {std::pair{"utt2spk", &Sample::speaker}, {"text", &Sample::words}}) {
+    if (!fs::is_regular_file(folder / name)) continue;
+    std::unordered_map<std::string, std::string> values;
+    for (TableReader table(folder / name, {}); table.next();)
+      values[std::string(table[0])] = composed(table.after_first_cell());
+    for (Sample& sample : samples) sample.*field = values[sample.id];
   }
-  for (Sample& sample : samples) sample.speaker = speakers[sample.id];
   return samples;
 }
 

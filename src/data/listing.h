@@ -8,6 +8,9 @@
 // Folders that serve as manifests.
 namespace earmark {
 
+// By its extension or, if it has none, by its first bytes.
+bool is_text_file(const Path& path);
+
 // The media files under `folder`, by path. Their first subfolder is the speaker, and their second the session.
 std::vector<Sample> list_speaker_folders(const Path& folder);
 

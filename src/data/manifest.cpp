@@ -58,13 +58,18 @@ Path locate(const Path& folder, std::string spelled) {
 }
 
 TableReader open_table(const Path& path) {
-  return {path, {"path", "speaker", "session", "date", "age", "sex", "channel", "start", "end", "text"}};
+  return {
+      path,
+      {"path", "speaker", "session", "date", "age", "sex", "channel", "start", "end", "text", "transcript", "author"}};
 }
 
 std::vector<Sample> read_table(const Path& path, const Filter& filter, const ChosenColumns& chosen) {
   TableReader table = open_table(path);
-  const size_t path_column = table.require("path");
-  const auto speaker = table.find("speaker");
+  const auto words = table.find("text");
+  const auto transcript = table.find("transcript");
+  const auto path_column = words || transcript ? table.find("path") : table.require("path");
+  const auto speaker = table.find("speaker") ? table.find("speaker") : table.find("author");
+  const auto sex = table.find("sex") ? table.find("sex") : table.find("gender");
   const auto session = table.find("session");
   const auto date = table.find("date");
   const auto age = table.find("age");
@@ -75,25 +80,32 @@ std::vector<Sample> read_table(const Path& path, const Filter& filter, const Cho
   const Path folder = path.has_parent_path() ? path.parent_path() : ".";
 
   std::vector<Sample> samples;
-  while (table.next()) {
+  for (size_t row = 0; table.next();) {
     const auto cell_of = [&](const std::string& column) { return table[table.require(column)]; };
+    ++row;
     if (!passes(filter, cell_of)) continue;
-    const std::string spelled(table[path_column]);
-    if (spelled.empty()) table.fail("the path is empty");
+    const std::string_view words_file = is_missing(table[transcript]) ? "" : table[transcript];
+    const std::string spelled(table[path_column].empty() ? words_file : table[path_column]);
+    if (spelled.empty() && table[words].empty()) table.fail("{} is empty", path_column ? "the path" : "the text");
+    const Path file = spelled.empty() ? "" : locate(folder, spelled);
     const auto track = table.number(channel);
     if (track && !(*track >= 1 && *track <= 1000 && *track == std::floor(*track))) {
       table.fail("the channel is '{}', and channels are numbered from 1", table[channel]);
     }
-    samples.push_back({.id = spelled,
-                       .path = locate(folder, spelled),
+    samples.push_back({.id = spelled.empty() ? fmt::format("row{}", row) : spelled,
+                       .path = file,
                        .channel = static_cast<int>(track.value_or(0)),
                        .span = read_span(table, start, end),
                        .speaker = composed(table[speaker]),
                        .session = composed(table[session]),
                        .date = std::string(table[date]),
                        .age = std::string(table[age]),
+                       .sex = case_folded(table[sex]),
                        .group = group_of(chosen, cell_of),
-                       .line = case_folded(table[line])});
+                       .line = case_folded(table[line]),
+                       .is_text = table[path_column].empty() || is_text_file(file),
+                       .transcript = words_file.empty() ? "" : locate(folder, std::string(words_file)),
+                       .words = std::string(table[words])});
   }
   return samples;
 }

@@ -17,7 +17,7 @@ struct Span {
   bool operator==(const Span&) const = default;
 };
 
-// Where one person's speech is, and what is known about it. Empty strings are unknown.
+// Where one person's speech or writing is, and what is known about it. Empty strings are unknown.
 struct Sample {
   std::string id;  // the path as the user spelled it, or Kaldi's utterance id
   Path path;
@@ -28,9 +28,13 @@ struct Sample {
   std::string session{};
   std::string date{};  // as written
   std::string age{};
+  std::string sex{};
   std::string group{};                            // the cells that training balances over
   std::string line{};                             // the kind of channel, for H-norm
   std::optional<std::vector<float>> embedding{};  // made elsewhere; it stands in for the audio
+  bool is_text = false;                           // there is no audio
+  Path transcript{};
+  std::string words{};  // in place of a file of them
 };
 
 }  // namespace earmark

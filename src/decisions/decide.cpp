@@ -11,6 +11,11 @@ namespace earmark {
 
 bool has_enough_speech(const Conditions& conditions) { return conditions.seconds >= kLeastSeconds; }
 
+bool have_enough(const Voiceprint& a, const Voiceprint& b) {
+  if (share_voice(a, b)) return has_enough_speech(a.conditions) && has_enough_speech(b.conditions);
+  return std::min(a.words.length, b.words.length) >= kLeastWords;
+}
+
 // Dividing the rate holds however the comparisons depend on each other.
 Rule::Rule(double false_accept, size_t comparisons)
     : rate_each_(false_accept / static_cast<double>(comparisons)), least_rarity_(normal_upper_quantile(rate_each_)) {}
@@ -31,41 +36,44 @@ Verdict judge(const Model& model, const Rule& rule, const Voiceprint& enrolled, 
 
 Verdict judge(const Model& model, const Rule& rule, const Voiceprint& enrolled, const Voiceprint& test,
               std::span<const float> scores) {
-  if (!enrolled.usable() || !test.usable()) return {};
+  if (!comparable(enrolled, test)) return {};
   const Comparison comparison = model.compare(enrolled, test, scores);
-  const bool enough = has_enough_speech(enrolled.conditions) && has_enough_speech(test.conditions);
-  return {enough ? rule.decide(comparison) : Decision::cannot_tell, comparison};
+  return {have_enough(enrolled, test) ? rule.decide(comparison) : Decision::cannot_tell, comparison};
 }
 
 Search search(const Model& model, const Rule& rule, std::span<const Voiceprint> list, const Voiceprint& voice,
               size_t top) {
   Search found;
-  if (!voice.usable() || list.empty()) return found;
-  std::vector<Trial> trials(list.size());
-  for (uint32_t i = 0; i < trials.size(); ++i) trials[i].enrollment = i;
+  std::vector<Trial> trials;
+  for (uint32_t i = 0; i < list.size(); ++i) {
+    if (comparable(list[i], voice)) trials.push_back({i});
+  }
+  if (trials.empty()) return found;
   const Matrix scores = model.system_scores(list, {&voice, 1}, trials);
   double ratios = 0;
-  for (size_t i = 0; i < list.size(); ++i) {
-    ratios += std::exp(found.best.emplace_back(Ranked{i, model.compare(list[i], voice, scores.row(i))}).comparison.llr);
+  for (size_t t = 0; t < trials.size(); ++t) {
+    const size_t i = trials[t].enrollment;
+    ratios += std::exp(found.best.emplace_back(Ranked{i, model.compare(list[i], voice, scores.row(t))}).comparison.llr);
   }
-  const auto end = found.best.begin() + static_cast<ptrdiff_t>(std::min(list.size(), std::max<size_t>(2, top)));
-  std::ranges::partial_sort(found.best, end, {}, [&](const Ranked& entry) {
-    return std::tuple(model.plain ? -entry.comparison.llr : 0, -entry.comparison.score, entry.index);
+  const auto end = found.best.begin() + static_cast<ptrdiff_t>(std::min(trials.size(), std::max<size_t>(2, top)));
+  std::ranges::partial_sort(found.best, end, {}, [](const Ranked& entry) {
+    const double llr = entry.comparison.llr;
+    return std::tuple(std::isnan(llr) ? HUGE_VAL : -llr, -entry.comparison.score, entry.index);
   });
 
   const Comparison& first = found.best[0].comparison;
-  if (!has_enough_speech(voice.conditions) || !has_enough_speech(list[found.best[0].index].conditions)) {
+  if (!have_enough(list[found.best[0].index], voice)) {
     found.decision = Decision::cannot_tell;
   } else if (rule.accepts(first)) {
     const double least_lead = std::log(20.0);
-    found.tied = list.size() > 1 && rule.accepts(found.best[1].comparison) &&
+    found.tied = trials.size() > 1 && rule.accepts(found.best[1].comparison) &&
                  first.llr - found.best[1].comparison.llr < least_lead;
     found.decision = found.tied ? Decision::cannot_tell : Decision::match;
-  } else if (std::log(ratios / static_cast<double>(list.size())) <= first.no_match_llr) {
+  } else if (std::log(ratios / static_cast<double>(trials.size())) <= first.no_match_llr) {
     // The mean of the ratios is the ratio for "someone on the list" against "a stranger".
     found.decision = Decision::no_match;
   }
-  found.best.resize(std::min(list.size(), top));
+  found.best.resize(std::min(trials.size(), top));
   found.best.shrink_to_fit();
   return found;
 }

@@ -19,6 +19,9 @@ constexpr double kRarestMeasuredRate = 2e-5;
 
 bool has_enough_speech(const Conditions& conditions);
 
+// Of speech if both have a voice, and else of words.
+bool have_enough(const Voiceprint& a, const Voiceprint& b);
+
 // Turns comparisons into decisions at a stated false-accept rate.
 class Rule {
  public:
@@ -38,7 +41,7 @@ class Rule {
 
 struct Verdict {
   Decision decision = Decision::cannot_tell;
-  std::optional<Comparison> comparison;  // null when a side could not be embedded
+  std::optional<Comparison> comparison;  // null when the sides are not comparable
 };
 
 Verdict judge(const Model& model, const Rule& rule, const Voiceprint& enrolled, const Voiceprint& test);
@@ -54,7 +57,7 @@ struct Ranked {
 
 struct Search {
   Decision decision = Decision::cannot_tell;
-  std::vector<Ranked> best;  // by likelihood ratio, or without one by score; a match is the first
+  std::vector<Ranked> best;  // of those comparable, by likelihood ratio, or without one by score; a match is the first
   bool tied = false;         // the first two both match, and neither leads
 };
 

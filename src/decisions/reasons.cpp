@@ -5,7 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <initializer_list>
+#include <utility>
 
 namespace earmark {
 namespace {
@@ -24,10 +24,14 @@ std::string weigh(double llr, std::string_view subject, std::string_view if_same
   return fmt::format("{} {} likelier if {}", subject, times(llr), llr > 0 ? if_same : if_different);
 }
 
-std::string what_would_help(std::initializer_list<const Voiceprint*> sides) {
-  const auto any = [&](auto test) {
-    return std::ranges::any_of(sides, [&](const Voiceprint* side) { return test(*side); });
-  };
+constexpr const char* kUnfamiliar =
+    "These texts are not of the kind that the model learned from, so it cannot say how alike strangers' would be; "
+    "`earmark train` or `calibrate` on such texts mends that.";
+
+std::string what_would_help(const Voiceprint& enrolled, const Voiceprint& test) {
+  if (!share_voice(enrolled, test))
+    return WordModel::doubt(enrolled.words, test.words) > 0.25 ? kUnfamiliar : "More text may settle it.";
+  const auto any = [&](auto fault) { return fault(enrolled) || fault(test); };
   std::vector<std::string_view> wishes;
   if (any([](const Voiceprint& side) { return side.conditions.seconds < 5; })) wishes.emplace_back("longer");
   if (any([](const Voiceprint& side) { return side.traits.noisy > 0.4; })) wishes.emplace_back("less noisy");
@@ -39,22 +43,41 @@ std::string what_would_help(std::initializer_list<const Voiceprint*> sides) {
 constexpr const char* kUncalibrated =
     "Cannot tell: this model is not calibrated. Run `earmark calibrate` with more speakers.";
 
-std::string cannot_tell(double llr, const std::string& evidence, std::initializer_list<const Voiceprint*> sides) {
+std::string cannot_tell(double llr, const std::string& evidence, const Voiceprint& enrolled, const Voiceprint& test) {
   return fmt::format("Cannot tell: {}, which is too little to {}. {}", evidence,
-                     llr > 0 ? "rule out a stranger" : "rule it out", what_would_help(sides));
+                     llr > 0 ? "rule out a stranger" : "rule it out", what_would_help(enrolled, test));
 }
 
-std::string lacking(std::initializer_list<Named> sides) {
-  for (const Named& side : sides) {
-    if (!side.voiceprint.usable() || !has_enough_speech(side.voiceprint.conditions)) {
-      return fmt::format("Cannot tell: {}.", lack_of_speech(side.name, side.voiceprint.conditions));
-    }
+bool is_text(const Voiceprint& side) { return side.has_words() && !side.has_voice(); }
+
+std::string lack_in(Named side, bool of_words) {
+  if (of_words) {
+    const size_t words = side.voiceprint.words.length;
+    if (words >= kLeastWords) return {};
+    return fmt::format("Cannot tell: {} is too short to tell ({} of the {} words needed).", side.name, words,
+                       kLeastWords);
   }
-  return {};
+  if (side.voiceprint.has_voice() && has_enough_speech(side.voiceprint.conditions)) return {};
+  return fmt::format("Cannot tell: {}.", lack_of_speech(side.name, side.voiceprint.conditions));
 }
 
-std::string about_person(double llr, std::string_view name) {
-  return weigh(llr, "this recording is", fmt::format("{} spoke it than if a stranger did", name),
+std::string lacking(Named a, Named b) {
+  for (const auto& [text, other] : {std::pair{a, b}, {b, a}}) {
+    if (is_text(text.voiceprint) && !other.voiceprint.has_words())
+      return fmt::format("Cannot tell: there are only words for {}, and none or too few for {}.", text.name,
+                         other.name);
+  }
+  const bool of_words = is_text(a.voiceprint) || is_text(b.voiceprint);
+  const std::string lack = lack_in(a, of_words);
+  return lack.empty() ? lack_in(b, of_words) : lack;
+}
+
+std::string about_person(const Comparison& comparison, std::string_view name) {
+  if (std::isnan(comparison.voice_llr)) {
+    return weigh(comparison.llr, "these words are", fmt::format("they are {}'s than if they are a stranger's", name),
+                 fmt::format("they are a stranger's than if they are {}'s", name));
+  }
+  return weigh(comparison.llr, "this recording is", fmt::format("{} spoke it than if a stranger did", name),
                fmt::format("a stranger spoke it than if {} did", name));
 }
 
@@ -69,42 +92,55 @@ std::string lack_of_speech(std::string_view name, const Conditions& conditions) 
 }
 
 std::string explain_comparison(const Verdict& verdict, Named a, Named b) {
-  if (std::string lack = lacking({a, b}); !lack.empty()) return lack;
+  if (std::string lack = lacking(a, b); !lack.empty()) return lack;
   const double llr = verdict.comparison.value().llr;
   if (std::isnan(llr)) return kUncalibrated;
-  const std::string evidence = weigh(llr, "these recordings are", "one person spoke both than if two did",
-                                     "two people spoke them than if one did");
-  if (verdict.decision == Decision::cannot_tell) return cannot_tell(llr, evidence, {&a.voiceprint, &b.voiceprint});
-  return fmt::format("{}: {}.", verdict.decision == Decision::match ? "Same speaker" : "Different speakers", evidence);
+  const bool by_voice = share_voice(a.voiceprint, b.voiceprint);
+  const std::string evidence =
+      by_voice ? weigh(llr, "these recordings are", "one person spoke both than if two did",
+                       "two people spoke them than if one did")
+               : weigh(llr, "these texts are", "they are one person's than if they are two people's",
+                       "they are two people's than if they are one's");
+  if (verdict.decision == Decision::cannot_tell) return cannot_tell(llr, evidence, a.voiceprint, b.voiceprint);
+  if (verdict.decision == Decision::match)
+    return fmt::format("Same {}: {}.", by_voice ? "speaker" : "person", evidence);
+  return fmt::format("Different {}: {}.", by_voice ? "speakers" : "people", evidence);
 }
 
 std::string explain_verification(const Verdict& verdict, Named person, Named recording) {
-  if (std::string lack = lacking({recording, person}); !lack.empty()) return lack;
+  if (std::string lack = lacking(recording, person); !lack.empty()) return lack;
   const double llr = verdict.comparison.value().llr;
   if (std::isnan(llr)) return kUncalibrated;
-  const std::string evidence = about_person(llr, person.name);
+  const std::string evidence = about_person(*verdict.comparison, person.name);
   if (verdict.decision == Decision::cannot_tell)
-    return cannot_tell(llr, evidence, {&person.voiceprint, &recording.voiceprint});
+    return cannot_tell(llr, evidence, person.voiceprint, recording.voiceprint);
   return fmt::format("{} {}: {}.", verdict.decision == Decision::match ? "This is" : "This is not", person.name,
                      evidence);
 }
 
 std::string explain_search(const Search& search, std::span<const std::string> names, std::span<const Voiceprint> list,
                            Named recording) {
-  if (std::string lack = lacking({recording}); !lack.empty()) return lack;
+  if (search.best.empty()) {
+    if (is_text(recording.voiceprint)) return "Cannot tell: nobody is enrolled with enough words to compare.";
+    const std::string lack = lack_in(recording, false);
+    return lack.empty() ? "Cannot tell: nobody is enrolled with a voice to compare." : lack;
+  }
   const std::string& nearest = names[search.best.front().index];
-  if (std::string lack = lacking({{nearest + "'s enrollment", list[search.best.front().index]}}); !lack.empty())
-    return lack;
+  const Voiceprint& enrolled = list[search.best.front().index];
+  if (std::string lack = lacking(recording, {nearest + "'s enrollment", enrolled}); !lack.empty()) return lack;
   const double llr = search.best.front().comparison.llr;
   if (std::isnan(llr)) return fmt::format("{} The nearest is {}.", kUncalibrated, nearest);
-  if (search.decision == Decision::match) return fmt::format("This is {}: {}.", nearest, about_person(llr, nearest));
+  if (search.decision == Decision::match)
+    return fmt::format("This is {}: {}.", nearest, about_person(search.best.front().comparison, nearest));
   if (search.decision == Decision::no_match) return "Unknown: this is none of the enrolled people.";
   if (search.tied) {
     return fmt::format("Cannot tell: {} and {} both match, and neither leads. If they are one person, merge them.",
                        nearest, search.best.size() > 1 ? names[search.best[1].index] : "another");
   }
   return fmt::format("Unknown, and cannot tell: the nearest is {}, but not near enough to rule out a stranger. {}",
-                     nearest, what_would_help({&recording.voiceprint}));
+                     nearest,
+                     what_would_help(share_voice(enrolled, recording.voiceprint) ? recording.voiceprint : enrolled,
+                                     recording.voiceprint));
 }
 
 }  // namespace earmark

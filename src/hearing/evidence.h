@@ -1,11 +1,13 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "data/conditions.h"
 #include "hearing/embedder.h"
+#include "text/text.h"
 
 namespace earmark {
 
@@ -16,6 +18,9 @@ struct Evidence {
   std::vector<float> voice_shape;  // empty when the conditions were not measured
   std::string line;                // the sample's; it is not stored
 
+  std::shared_ptr<const Text> text{};  // its words, if they were asked for; they are stored apart
+
+  // As a voice.
   bool usable() const { return !parts.empty(); }
 
   std::string to_bytes() const;

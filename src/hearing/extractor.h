@@ -12,8 +12,9 @@ namespace earmark {
 struct Listening {
   bool whole = false;  // use all the audio, with no speech detection
   bool denoise = false;
-  bool measure = true;      // the conditions, which only a calibration and the networks need
-  double keep_seconds = 0;  // of the speech itself, from its start
+  bool measure = true;          // the conditions, which only a calibration and the networks need
+  double keep_seconds = 0;      // of the speech itself, from its start
+  std::optional<Cues> words{};  // what a text has to have; without it, none is read
 };
 
 struct Voice {

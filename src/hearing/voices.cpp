@@ -11,7 +11,9 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "hearing/imported.h"
+#include "hearing/transcript.h"
 #include "math/matrix.h"
+#include "text/text_file.h"
 
 namespace earmark {
 namespace {
@@ -57,9 +59,7 @@ std::vector<Voice> distinct_voices(std::vector<Extractor>& extractors, const std
   return voices;
 }
 
-}  // namespace
-
-std::vector<Voice> hear_voices(const Embedders& embedders, const Sample& sample, Listening listening) {
+std::vector<Voice> hear_sound(const Embedders& embedders, const Sample& sample, Listening listening) {
   if (is_imported(sample)) {
     std::vector<Voice> voices(1);
     voices.front().evidence = import_evidence(embedders, sample);
@@ -88,6 +88,23 @@ std::vector<Voice> hear_voices(const Embedders& embedders, const Sample& sample,
   std::vector<Voice> voices = distinct_voices(extractors, envelopes);
   if (channel > 0) voices.front().channel = channel;
   for (Voice& voice : voices) voice.evidence.line = sample.line;
+  return voices;
+}
+
+}  // namespace
+
+std::vector<Voice> hear_voices(const Embedders& embedders, const Sample& sample, Listening listening) {
+  const bool by_voice = !embedders.empty() && !sample.is_text;
+  const bool by_words = listening.words && has_words(sample);
+  if (!by_voice && !by_words) {
+    throw InputError(
+        "{}: {}", sample.id,
+        sample.is_text
+            ? "this is text, and here a voice is needed; for words, use a model such as prose"
+            : "this is not text, and here words are needed; name its transcript with --transcript, or in a manifest");
+  }
+  std::vector<Voice> voices = by_voice ? hear_sound(embedders, sample, listening) : std::vector<Voice>();
+  if (by_words) add_words(sample, listening, voices);
   return voices;
 }
 

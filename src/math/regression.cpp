@@ -77,6 +77,10 @@ std::vector<float> fit_linear(const Matrix& examples, const LossOf& loss, std::s
   return {weights.begin(), weights.end()};
 }
 
+Loss square_loss(double prediction, double value, double weight) {
+  return {weight * (prediction - value) * (prediction - value) / 2, weight * (prediction - value), weight};
+}
+
 Loss logistic_loss(double prediction, bool positive, double weight) {
   const double probability = logistic(prediction);
   return {weight * softplus(positive ? -prediction : prediction), weight * (probability - (positive ? 1 : 0)),

@@ -22,6 +22,8 @@ using LossOf = std::function<Loss(size_t example, double prediction)>;
 // from `prior`. The loss is convex.
 std::vector<float> fit_linear(const Matrix& examples, const LossOf& loss, std::span<const float> prior, double ridge);
 
+Loss square_loss(double prediction, double value, double weight);
+
 // Of a prediction in log odds.
 Loss logistic_loss(double prediction, bool positive, double weight);
 

@@ -149,10 +149,14 @@ Gathered gather_range(std::span<const double> values, double low, double high, d
   return HWY_DYNAMIC_DISPATCH(GatherRange)(values.data(), values.size(), low, high, out);
 }
 
-void sort(std::span<double> values) {
-  thread_local const hwy::Sorter sorter;
-  sorter(values.data(), values.size(), hwy::SortAscending());
+static const hwy::Sorter& sorter() {
+  thread_local const hwy::Sorter own;
+  return own;
 }
+
+void sort(std::span<double> values) { sorter()(values.data(), values.size(), hwy::SortAscending()); }
+
+void sort(std::span<uint64_t> values) { sorter()(values.data(), values.size(), hwy::SortAscending()); }
 
 size_t count_changes(std::span<const double> values) {
   return HWY_DYNAMIC_DISPATCH(CountChanges)(values.data(), values.size());

@@ -24,6 +24,7 @@ struct Gathered {
 Gathered gather_range(std::span<const double> values, double low, double high, double* out);
 
 void sort(std::span<double> values);
+void sort(std::span<uint64_t> values);
 
 // How many values differ from the one before them.
 size_t count_changes(std::span<const double> values);

@@ -77,6 +77,25 @@ void DotProducts(std::span<const float* const> left, std::span<const float* cons
   }
 }
 
+void GatherRows(const float* table, const uint32_t* places, std::span<const uint32_t> indexes, const float* weights,
+                float* sums) {
+  constexpr size_t kVectors = kGatheredWidth / kLanes;
+  // Two rows at a time, so that no sum waits on the one before.
+  Floats totals[2][kVectors];
+  for (size_t v = 0; v < kVectors; ++v) totals[0][v] = totals[1][v] = hn::Zero(kFloats);
+  const auto add = [&](size_t n, Floats(&total)[kVectors]) HWY_ATTR {
+    const float* row = table + places[indexes[n]] * kGatheredWidth;
+    for (size_t v = 0; v < kVectors; ++v)
+      total[v] = hn::MulAdd(load(row + v * kLanes), hn::Set(kFloats, weights[n]), total[v]);
+  };
+  for (size_t n = 0; n + 1 < indexes.size(); n += 2) {
+    add(n, totals[0]);
+    add(n + 1, totals[1]);
+  }
+  if (indexes.size() % 2 == 1) add(indexes.size() - 1, totals[0]);
+  for (size_t v = 0; v < kVectors; ++v) store(totals[0][v] + totals[1][v], sums + v * kLanes);
+}
+
 void Exponentiate(std::span<float> values, float factor) {
   for (size_t i = 0; i < values.size(); i += kLanes) {
     float lanes[kLanes] = {};
@@ -107,6 +126,7 @@ namespace earmark::kernels {
 
 HWY_EXPORT(Dot);
 HWY_EXPORT(DotProducts);
+HWY_EXPORT(GatherRows);
 HWY_EXPORT(Exponentiate);
 HWY_EXPORT(SumColumns);
 HWY_EXPORT(Sigmoid);
@@ -116,6 +136,11 @@ float dot(const float* a, const float* b, size_t count) { return HWY_DYNAMIC_DIS
 void dot_products(std::span<const float* const> left, std::span<const float* const> right, size_t length,
                   float* products) {
   HWY_DYNAMIC_DISPATCH(DotProducts)(left, right, length, products);
+}
+
+void gather_rows(const float* table, const uint32_t* places, std::span<const uint32_t> indexes, const float* weights,
+                 float* sums) {
+  HWY_DYNAMIC_DISPATCH(GatherRows)(table, places, indexes, weights, sums);
 }
 
 void exponentiate(std::span<float> values, float factor) { HWY_DYNAMIC_DISPATCH(Exponentiate)(values, factor); }

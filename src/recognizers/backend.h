@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "data/archive.h"
 #include "models/projections.h"
-#include "recognizers/archive.h"
 #include "recognizers/recipe.h"
 
 namespace earmark {

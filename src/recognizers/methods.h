@@ -4,7 +4,7 @@
 #include <span>
 #include <string_view>
 
-#include "recognizers/archive.h"
+#include "data/archive.h"
 #include "recognizers/recipe.h"
 #include "recognizers/recognizer.h"
 #include "recognizers/training_set.h"

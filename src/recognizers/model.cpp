@@ -88,8 +88,9 @@ std::string Model::fingerprint() const {
 }
 
 bool Model::is_bare_network() const {
+  if (systems.size() != 1) return false;
   const SystemRecipe& recipe = systems.front().recipe();
-  return systems.size() == 1 && !recipe.network.empty() && recipe.backend == BackendPlan() && recipe.norm == Norm::none;
+  return !recipe.network.empty() && recipe.backend == BackendPlan() && recipe.norm == Norm::none;
 }
 
 Voiceprint Model::describe(const Recordings& recordings) const {
@@ -132,6 +133,13 @@ std::vector<Voiceprint> Model::enroll(std::span<const Recordings> people, Use us
   parallel_runs(people.size(), batch, threads, [&](size_t first, size_t end) {
     enroll_batch(*this, people.subspan(first, end - first), use, std::span(voiceprints).subspan(first, end - first));
   });
+  std::vector<Writings> writings(people.size());
+  for (size_t p = 0; p < people.size(); ++p) {
+    for (const Evidence* recording : people[p]) {
+      if (recording->text) writings[p].push_back(recording->text.get());
+    }
+  }
+  add_words(writings, {use, threads}, voiceprints);
   return voiceprints;
 }
 
@@ -162,7 +170,7 @@ double Model::fuse(std::span<const float> scores, const Traits& a, const Traits&
   return fused(row, fusion);
 }
 
-double Model::score(const Voiceprint& enrolled, const Voiceprint& test, std::span<const float> scores) const {
+double Model::voice_score(const Voiceprint& enrolled, const Voiceprint& test, std::span<const float> scores) const {
   if (cohort) return normalized_score(enrolled.placement, test.placement);
   return scores.size() == 1 ? scores[0] : fuse(scores, enrolled.traits, test.traits);
 }
@@ -170,19 +178,20 @@ double Model::score(const Voiceprint& enrolled, const Voiceprint& test, std::spa
 double Model::calibration_input(const Voiceprint& enrolled, const Voiceprint& test,
                                 std::span<const float> scores) const {
   if (!cohort) return fuse(scores, enrolled.traits, test.traits);
-  return blend(score(enrolled, test, scores), plain.value().rarity(scores[0], enrolled.traits, test.traits), enrolled,
-               test);
+  return blend(voice_score(enrolled, test, scores), plain.value().rarity(scores[0], enrolled.traits, test.traits),
+               enrolled, test);
 }
 
 Comparison Model::compare(const Voiceprint& enrolled, const Voiceprint& test) const {
   return compare(enrolled, test, system_scores({&enrolled, 1}, {&test, 1}, std::array{Trial()}).values());
 }
 
-Comparison Model::compare(const Voiceprint& enrolled, const Voiceprint& test, std::span<const float> scores) const {
+Comparison Model::compare_voices(const Voiceprint& enrolled, const Voiceprint& test,
+                                 std::span<const float> scores) const {
   constexpr double kUnknown = std::numeric_limits<double>::quiet_NaN();
   const Traits& a = enrolled.traits;
   const Traits& b = test.traits;
-  const double own = score(enrolled, test, scores);
+  const double own = voice_score(enrolled, test, scores);
   if (!plain) return {{kUnknown, kUnknown, 0}, own};
   const Meaning of_plain = (*plain)(scores.size() == 1 ? fuse(scores, a, b) : own, a, b);
   // Two voices that are both unlike the cohort would seem alike for that alone.

@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "features/survey.h"
 #include "recognizers/shipped.h"
+#include "recognizers/word_model_file.h"
 
 namespace earmark {
 
@@ -55,19 +56,10 @@ Cohort cohort_of(Container& file, size_t dimensions) {
   return cohort;
 }
 
-std::string prefix_of(size_t system) { return fmt::format("{}/", system); }
-
 std::vector<System> systems_of(Container& file, int threads) {
   std::vector<System> systems;
-  for (const nlohmann::json& header : file.header.at("systems")) {
-    Archive archive;
-    archive.header = header;
-    const std::string prefix = prefix_of(systems.size());
-    for (auto& [name, blob] : file.blobs) {
-      if (name.starts_with(prefix)) archive.blobs[name.substr(prefix.size())] = std::move(blob);
-    }
+  for (Archive& archive : take_archives(file.header.at("systems"), "", file))
     systems.emplace_back(std::move(archive), threads);
-  }
   return systems;
 }
 
@@ -83,7 +75,9 @@ Model model_of(Container file, const std::string& name, int threads) {
               .normalized = header.value("normalized", Calibration()),
               .vouched = header.at("vouched"),
               .training_speakers = header.at("training_speakers")};
+  if (header.contains("words")) model.words = std::make_shared<WordModel>(take_words(file, name, model.joint));
   const size_t systems = model.systems.size();
+  if (systems == 0 && model.words) return model;
   require_whole(systems > 0 && systems <= Recipe::kMostSystems &&
                 (model.fusion.empty() || model.fusion.size() == fusion_size(systems) + 1));
   require_whole(model.child_cue.weights.size() == kVoiceShapeSize &&
@@ -107,11 +101,9 @@ std::string model_to_bytes(const Model& model) {
                  {}};
   if (model.plain) file.header["plain"] = *model.plain;
   if (model.is_bare_network()) file.header["normalized"] = model.normalized;
-  for (size_t s = 0; s < model.systems.size(); ++s) {
-    const Archive& archive = model.systems[s].archive();
-    file.header["systems"].push_back(archive.header);
-    for (const auto& [name, blob] : archive.blobs) file.blobs[prefix_of(s) + name] = blob;
-  }
+  nlohmann::json& headers = file.header["systems"] = nlohmann::json::array();
+  for (const System& system : model.systems) put_archive(system.archive(), "", headers, file);
+  if (model.words) put_words(*model.words, model.joint, file);
   if (model.cohort) {
     file.header["least_closeness"] = model.cohort->least_closeness;
     file.header["usual_closeness"] = model.cohort->usual_closeness;

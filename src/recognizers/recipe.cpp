@@ -1,29 +1,12 @@
 #include "recognizers/recipe.h"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
-#include <algorithm>
-#include <nlohmann/json.hpp>
-
 #include "base/range.h"
+#include "base/settings_json.h"
 #include "recognizers/methods.h"
 
 namespace earmark {
 
 using nlohmann::json;
-
-// The words are in the order of the enumeration.
-#define EARMARK_WORDS(Enum, ...)                                                                 \
-  constexpr std::array kWordsOf##Enum = std::to_array<std::string_view>({__VA_ARGS__});          \
-  static void to_json(json& to, Enum value) { to = kWordsOf##Enum[static_cast<size_t>(value)]; } \
-  static void from_json(const json& from, Enum& value) { value = static_cast<Enum>(index_of(from, kWordsOf##Enum)); }
-
-static size_t index_of(const json& word, std::span<const std::string_view> words) {
-  const auto found = std::ranges::find(words, word.is_string() ? word.get<std::string>() : "");
-  if (found == words.end()) throw InputError("{} is not one of {}", word.dump(), fmt::join(words, ", "));
-  return static_cast<size_t>(found - words.begin());
-}
 
 EARMARK_WORDS(FeatureKind, "mfcc", "plp", "lfcc", "lpcc", "fbank")
 EARMARK_WORDS(Window, "povey", "hamming")
@@ -44,33 +27,6 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SystemRecipe, method, network, f
                                                 iterations, temperature, relevance, scoring, top_n, factors,
                                                 channel_factors, classes, words, relative, backend, augment, norm,
                                                 cohort, cohort_top, norm_column, clean_weight)
-
-namespace {
-
-// Reading passes over an unknown key and rounds a fraction, which writing again brings to light.
-void refuse_changes(const json& given, const json& kept) {
-  if (!given.is_object()) throw InputError("{} has to be settings in braces", given.dump());
-  for (const auto& [key, value] : given.items()) {
-    if (!kept.contains(key)) throw InputError("there is no setting '{}'", key);
-    if (kept[key].is_object()) {
-      refuse_changes(value, kept[key]);
-    } else if (kept[key].dump() != value.dump() && !(kept[key].is_number_float() && value.is_number())) {
-      throw InputError("{} cannot be {}", key, value.dump());
-    }
-  }
-}
-
-template <typename Settings>
-Settings checked(const json& given) try {
-  auto settings = given.get<Settings>();
-  refuse_changes(given, json(settings));
-  settings.check();
-  return settings;
-} catch (const json::exception& error) {
-  throw InputError("a setting has a value of the wrong kind ({})", error.what());
-}
-
-}  // namespace
 
 void SystemRecipe::check() const {
   find_method(method);
@@ -110,6 +66,11 @@ json json_of(const SystemRecipe& recipe) {
 }
 
 json json_of(const Recipe& recipe) {
+  if (!recipe.words.empty()) {
+    json systems;
+    for (const WordRecipe& system : recipe.words) systems.push_back(json_of(system));
+    return {{"words", systems}};
+  }
   json settings = {{"balance", recipe.balance}, {"denoise", recipe.denoise}};
   for (const SystemRecipe& system : recipe.systems) settings["systems"].push_back(json_of(system));
   return settings;
@@ -127,8 +88,12 @@ SystemRecipe system_recipe_from(const json& json) {
 
 Recipe recipe_from(const json& json) try {
   Recipe recipe{{}, json.value("balance", std::vector<std::string>()), json.value("denoise", false)};
-  for (const auto& system : json.at("systems")) recipe.systems.push_back(system_recipe_from(system));
-  require_range("the count of systems", recipe.systems.size(), 1, Recipe::kMostSystems);
+  if (json.contains("words")) {
+    for (const auto& system : json["words"]) recipe.words.push_back(word_recipe_from(system));
+  } else {
+    for (const auto& system : json.at("systems")) recipe.systems.push_back(system_recipe_from(system));
+  }
+  require_range("the count of systems", recipe.systems.size() + recipe.words.size(), 1, Recipe::kMostSystems);
   for (const auto& [key, value] : json.items()) {
     if (!json_of(recipe).contains(key)) throw InputError("there is no setting '{}'", key);
   }

@@ -8,6 +8,7 @@
 
 #include "features/front_end_plan.h"
 #include "scoring/normalizer.h"
+#include "words/word_recipe.h"
 
 // How a recognizer is made. docs/training.md says what each setting means, under the same names.
 namespace earmark {
@@ -66,6 +67,7 @@ struct Recipe {
   std::vector<SystemRecipe> systems;
   std::vector<std::string> balance{};
   bool denoise = false;
+  std::vector<WordRecipe> words{};  // in place of all the rest
 };
 
 nlohmann::json json_of(const FrontEndPlan& plan);

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "data/use.h"
 #include "hearing/embedder.h"
 #include "scoring/normalizer.h"
 
@@ -18,9 +19,6 @@ struct Clue {
 
 // Of one person; never empty.
 using Clues = std::vector<Clue>;
-
-// Many scores are not symmetric, and each side of a trial has its own costly preparation.
-enum class Use : uint8_t { as_model, as_test, both };
 
 // A voice as one system scores it.
 struct Print {

@@ -13,7 +13,9 @@ struct ShippedModel {
   std::string_view (*bytes)();
 };
 
-// The default comes first.
+constexpr std::string_view kDefaultForWords = "prose";
+
+// The default for voices comes first.
 std::span<const ShippedModel> shipped_models();
 
 // Null for an unknown name.

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "recognizers/archive.h"
+#include "data/archive.h"
 #include "recognizers/recipe.h"
 #include "recognizers/recognizer.h"
 

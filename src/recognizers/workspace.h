@@ -5,7 +5,7 @@
 #include <string>
 
 #include "base/files.h"
-#include "recognizers/archive.h"
+#include "data/archive.h"
 
 namespace earmark {
 

@@ -6,46 +6,24 @@
 #include <span>
 
 #include "base/parallel.h"
-#include "math/regression.h"
+
 #include "math/statistics.h"
+#include "scoring/calibration_parts.h"
 
 namespace earmark {
 
 namespace {
-
-// Now and then a true speaker scores like any stranger: a cold, a put-on voice, a wrong label. Allowing for that keeps
-// those few trials from flattening the whole fit, and bounds the evidence against anyone at 200 to 1.
-constexpr double kOddTargets = 0.005;
-
-double with_odd_targets(double llr) { return std::log(kOddTargets) + softplus(llr + std::log(1 / kOddTargets - 1)); }
 
 // A slight trait, such as a thin microphone, is shared by one person's recordings far more often than by two people's.
 // Holding it against the pair, as a fault in both sides deserves, would count against true speakers. So only the
 // threshold, which has to err toward caution, follows slight traits.
 Terms llr_terms(const Traits& a, const Traits& b) { return terms_of(a.marked(b), b.marked(a)); }
 
-// Strangers' high scores under one trial's conditions, as the tail of a normal distribution.
-struct Tail {
-  Tail(const Calibration& lines, const Traits& a, const Traits& b) {
-    static const double rarity_gap = normal_upper_quantile(Calibration::kRareRate) - kCommonRarity;
-    const Terms terms = terms_of(a, b);
-    const double least_gap = std::abs(lines.rare[0] - lines.common[0]) * kConstantTerm / 4.0;
-    common = dot(lines.common, terms);
-    deviation = std::max(least_gap, dot(lines.rare, terms) - common) / rarity_gap;
-  }
-
-  double rarity(double score) const { return kCommonRarity + (score - common) / deviation; }
-
-  static inline const double kCommonRarity = normal_upper_quantile(Calibration::kCommonRate);
-  double common;
-  double deviation;
-};
-
-// By Gauss and Newton's approximation, which keeps the curvature positive.
-Loss llr_loss(double llr, bool target, double weight) {
-  const double gain = logistic(llr + std::log(1 / kOddTargets - 1));
-  const Loss outer = logistic_loss(with_odd_targets(llr), target, weight);
-  return {outer.value, outer.slope * gain, outer.curvature * gain * gain};
+Tail tail_of(const Calibration& lines, const Traits& a, const Traits& b) {
+  const Terms terms = terms_of(a, b);
+  const double least_gap = std::abs(lines.rare[0] - lines.common[0]) * kConstantTerm / 4.0;
+  const double common = dot(lines.common, terms);
+  return {common, std::max(least_gap, dot(lines.rare, terms) - common)};
 }
 
 // Moves the weights from `first` up to `last` so that `share_above` of the trials score above the line.
@@ -135,20 +113,20 @@ void fit_llr(const CalibrationTrials& trials, const Calibration* prior, double r
 }  // namespace
 
 double Calibration::rarity(double score, const Traits& a, const Traits& b) const {
-  return Tail(*this, a, b).rarity(score);
+  return tail_of(*this, a, b).rarity(score);
 }
 
 Meaning Calibration::operator()(double score, const Traits& a, const Traits& b) const {
-  const Tail tail(*this, a, b);
+  const Tail tail = tail_of(*this, a, b);
   const double rarity = tail.rarity(score);
   const Terms terms = llr_terms(a, b);
   // Far from any conditions that were fitted, lines could cross; a higher score must still be stronger evidence.
   const double steepness = std::max(0.0, dot(slope, terms));
-  // A score that one stranger in n reaches is evidence of n to 1 at most.
-  const double llr = std::min(with_odd_targets(steepness * score + dot(offset, terms)), -std::log(normal_cdf(-rarity)));
+  const double llr = bounded_llr(steepness * score + dot(offset, terms), rarity);
   // The narrower the spread of strangers' ratios under these conditions, the more true speakers lie below even odds.
   const double strength = ramp(steepness * tail.deviation, 2.7, 3.3);
-  return {llr, rarity, std::lerp(-std::log(kSurestRejection), static_cast<double>(weakest_rejection), strength)};
+  return {llr, rarity, std::lerp(-std::log(kSurestRejection), static_cast<double>(weakest_rejection), strength),
+          steepness * tail.deviation};
 }
 
 Calibration fit_calibration(CalibrationTrials trials, const Calibration* prior, int threads) {
@@ -172,8 +150,7 @@ Calibration fit_calibration(CalibrationTrials trials, const Calibration* prior, 
   for (const CalibrationTrial& trial : trials.targets) {
     llrs.push_back(static_cast<float>(fitted(trial.score, *trial.enrolled, *trial.test).llr));
   }
-  constexpr double kMissRate = 0.018;
-  fitted.weakest_rejection = std::min(-std::log(4.0F), quantile(llrs, kMissRate));
+  fitted.weakest_rejection = weakest_rejection_of(llrs);
   return fitted;
 }
 

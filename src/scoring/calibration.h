@@ -17,6 +17,9 @@ struct Meaning {
 
   // Under these conditions, only one or two true speakers in a hundred have an `llr` as low as this.
   double no_match_llr = 0;
+
+  // How much the `llr` grows for each unit of `rarity`.
+  double spread = 0;
 };
 
 // What a score means under a trial's conditions. Each part is a weight for each term.

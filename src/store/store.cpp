@@ -25,6 +25,9 @@ CREATE TABLE model (
   id INTEGER PRIMARY KEY CHECK (id = 1),
   name TEXT NOT NULL,
   fingerprint TEXT NOT NULL);
+CREATE TABLE word_model (
+  id INTEGER PRIMARY KEY CHECK (id = 1),
+  name TEXT NOT NULL);
 CREATE TABLE speakers (
   id INTEGER PRIMARY KEY,
   name TEXT NOT NULL UNIQUE,
@@ -44,6 +47,10 @@ CREATE TABLE speech (
   sample INTEGER PRIMARY KEY REFERENCES samples ON DELETE CASCADE,
   step REAL NOT NULL,
   pcm BLOB NOT NULL);
+CREATE TABLE texts (
+  sample INTEGER PRIMARY KEY REFERENCES samples ON DELETE CASCADE,
+  words INTEGER NOT NULL,
+  bytes BLOB NOT NULL);
 CREATE TABLE evidence (
   sample INTEGER NOT NULL REFERENCES samples ON DELETE CASCADE,
   fingerprint TEXT NOT NULL,
@@ -109,27 +116,31 @@ Store Store::open_or_create(const Path& path) {
 }
 
 std::optional<StoreModel> Store::model() const {
-  Statement row = database_.query("SELECT name, fingerprint FROM model WHERE EXISTS (SELECT 1 FROM samples)");
+  Statement row = database_.query(
+      "SELECT model.name, fingerprint, word_model.name FROM (SELECT 1 FROM samples LIMIT 1)"
+      "  LEFT JOIN model ON EXISTS (SELECT 1 FROM evidence) LEFT JOIN word_model ON EXISTS (SELECT 1 FROM texts)");
   if (!row.next()) return std::nullopt;
-  return StoreModel{row.bytes(0), row.bytes(1)};
+  return StoreModel{row.bytes(0), row.bytes(1), row.bytes(2)};
 }
 
 void Store::set_model(const StoreModel& model) {
-  database_.run("REPLACE INTO model VALUES (1, ?, ?)", model.name, model.fingerprint);
+  if (!model.name.empty()) database_.run("REPLACE INTO model VALUES (1, ?, ?)", model.name, model.fingerprint);
+  if (!model.words.empty()) database_.run("REPLACE INTO word_model VALUES (1, ?)", model.words);
 }
 
 std::vector<Recording> Store::select(const std::string& condition, const std::string& value, int64_t most) const {
   Statement row = database_.query(
       "SELECT samples.id, name, source, date, added, digest, seconds,"
       "  EXISTS (SELECT 1 FROM speech WHERE sample = samples.id),"
-      "  (SELECT bytes FROM evidence WHERE sample = samples.id AND fingerprint = (SELECT fingerprint FROM model)) "
-      "FROM speakers JOIN samples ON speaker = speakers.id WHERE " +
+      "  (SELECT bytes FROM evidence WHERE sample = samples.id AND fingerprint = (SELECT fingerprint FROM model)),"
+      "  texts.bytes, words "
+      "FROM speakers JOIN samples ON speaker = speakers.id LEFT JOIN texts ON texts.sample = samples.id WHERE " +
           condition + " ORDER BY name, samples.id LIMIT ?",
       value, most);
   std::vector<Recording> found;
   while (row.next()) {
     found.push_back({row.integer(0), row.bytes(1), row.bytes(2), row.bytes(3), row.bytes(4), row.bytes(5), row.real(6),
-                     row.integer(7) != 0, row.bytes(8)});
+                     row.integer(7) != 0, row.bytes(8), row.bytes(9), row.integer(10)});
   }
   return found;
 }
@@ -167,7 +178,9 @@ int64_t Store::add(const Recording& recording, const std::optional<PackedSpeech>
       recording.seconds);
   const int64_t id = database_.last_id();
   if (speech) database_.run("INSERT INTO speech VALUES (?, ?, ?)", id, speech->step, Blob{speech->samples});
-  set_evidence(id, recording.evidence);
+  if (!recording.evidence.empty()) set_evidence(id, recording.evidence);
+  if (!recording.text.empty())
+    database_.run("INSERT INTO texts VALUES (?, ?, ?)", id, recording.words, Blob{recording.text});
   return id;
 }
 

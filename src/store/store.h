@@ -10,6 +10,7 @@
 
 namespace earmark {
 
+// Or a text, or both.
 struct Recording {
   int64_t id = 0;
   std::string speaker;
@@ -19,13 +20,17 @@ struct Recording {
   std::string digest;  // of the speech, to notice the same recording again
   double seconds = 0;
   bool has_speech = false;
-  std::string evidence;  // the store does not look inside
+  // The store looks inside neither. One may be empty.
+  std::string evidence;
+  std::string text{};
+  int64_t words = 0;
 };
 
-// The model that made the evidence.
+// Each name is a shipped model's, or the absolute path of a file, and is empty while the store has nothing of its kind.
 struct StoreModel {
-  std::string name;  // a method, or the absolute path of a model file
+  std::string name;  // of the model that made the evidence
   std::string fingerprint;
+  std::string words{};  // of the model for texts
 };
 
 // People and their recordings, in one SQLite file that only its owner can read. docs/formats.md has the schema.
@@ -41,6 +46,7 @@ class Store {
 
   // Null while nobody is enrolled.
   std::optional<StoreModel> model() const;
+  // An empty name leaves that kind as it is.
   void set_model(const StoreModel& model);
 
   // By speaker, then in the order added.

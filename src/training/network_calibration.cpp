@@ -85,7 +85,7 @@ Speakers build_cohort(Model& model, std::span<const Corpus> corpora, const Membe
     if (copy == 1) std::erase_if(recordings, [](const HeardSample* heard) { return !heard->copied; });
     for (const HeardSample* heard : std::span(recordings).first(std::min(recordings.size(), most_members[copy]))) {
       const Voiceprint member = model.enroll({&heard->copies[copy]});
-      if (!member.usable()) continue;
+      if (!member.has_voice()) continue;
       cohort.members.append(member.prints.front().model);
       cohort.traits.push_back(member.traits);
       speakers.push_back(&heard->sample.speaker);

@@ -161,6 +161,51 @@ Recipe kelly(FeatureKind kind) {
   return {{{.method = "gmm", .front_end = front_end, .mixtures = 1024}}, {"sex", "age"}};
 }
 
+Recipe of_words(std::vector<WordRecipe> systems) { return {.words = std::move(systems)}; }
+
+WordRecipe transcript() {
+  return {.method = "transcript",
+          .parts = {{Tokens::words, 1, 2, 0.55},
+                    {Tokens::lines, 1, 1, 0.12},
+                    {Tokens::characters, 3, 4, 0.33},
+                    {Tokens::pauses, 2, 2, 0.15},
+                    {Tokens::durations, 1, 1, 0.25}},
+          .cues = Cues::times};
+}
+
+WordRecipe adapted(Tokens tokens, size_t order, size_t vocabulary = 0) {
+  return {.method = "ngram", .parts = {{tokens, order, order}}, .vocabulary = vocabulary};
+}
+
+WordRecipe doddington() {
+  WordRecipe recipe = adapted(Tokens::words, 2, 2000);
+  recipe.smoothing = Smoothing::boosted;
+  return recipe;
+}
+
+Recipe gillick(bool words, bool characters) {
+  std::vector<WordRecipe> systems;
+  if (words) systems = {adapted(Tokens::words, 2, 2000), adapted(Tokens::words, 3, 700)};
+  if (characters) systems.insert(systems.end(), {adapted(Tokens::characters, 2), adapted(Tokens::characters, 3)});
+  for (WordRecipe& system : systems) system.equal_weight = true;
+  return of_words(systems);
+}
+
+WordRecipe author_trigrams(Tokens tokens, std::string_view key_list = "") {
+  return {.method = "ngram",
+          .parts = {{tokens, 3, 3}},
+          .key_list = std::string(built_in_key_list(key_list)),
+          .smoothing = Smoothing::add_one,
+          .conditional = true};
+}
+
+WordRecipe speech_keys() {
+  WordRecipe recipe = adapted(Tokens::keys, 2);
+  recipe.key_list = built_in_key_list("speech");
+  recipe.cues = Cues::intonation;
+  return recipe;
+}
+
 }  // namespace
 
 std::span<const NamedRecipe> named_recipes() {
@@ -185,6 +230,23 @@ std::span<const NamedRecipe> named_recipes() {
       {"stoll-eigenchannel", "The same with eigenchannels", stoll(true)},
       {"kelly", "Kelly and Harte's GMM-UBM", kelly(FeatureKind::mfcc)},
       {"kelly-plp", "The same on PLP", kelly(FeatureKind::plp)},
+      {"transcript", "The most accurate for speech; it uses word times if there are any", of_words({transcript()})},
+      {"prose", "The most accurate for writing", of_words({{.method = "prose"}})},
+      {"doddington", "Doddington's idiolect model", of_words({doddington()})},
+      {"word-ngram", "Gillick's adapted word bigrams; phones serve as words",
+       of_words({adapted(Tokens::words, 2, 2000)})},
+      {"char-ngram", "His adapted character trigrams", of_words({adapted(Tokens::characters, 3)})},
+      {"gillick-words", "His fusion of word bigrams and trigrams", gillick(true, false)},
+      {"gillick-chars", "The same of characters", gillick(false, true)},
+      {"gillick", "The fusion of all four", gillick(true, true)},
+      {"letters", "His trigrams of 27 symbols, for authors", of_words({author_trigrams(Tokens::letters)})},
+      {"key-list", "His trigrams of style symbols", of_words({author_trigrams(Tokens::keys, "paper")})},
+      {"punctuation", "The same of punctuation alone", of_words({author_trigrams(Tokens::keys, "punctuation")})},
+      {"keys+letters", "The fusion of those three",
+       of_words({author_trigrams(Tokens::keys, "paper"), author_trigrams(Tokens::keys, "punctuation"),
+                 author_trigrams(Tokens::letters)})},
+      {"speech-keys", "A key-list of pauses and pace, and with the audio of pitch and loudness",
+       of_words({speech_keys()})},
   };
   return table;
 }

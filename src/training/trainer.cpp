@@ -1,7 +1,7 @@
 #include "training/trainer.h"
 
 #include <algorithm>
-#include <cmath>
+
 #include <deque>
 #include <set>
 #include <utility>
@@ -9,7 +9,7 @@
 #include "base/bytes.h"
 #include "base/error.h"
 #include "base/parallel.h"
-#include "math/statistics.h"
+#include "scoring/calibration_parts.h"
 #include "training/fitting.h"
 #include "training/folds.h"
 
@@ -52,11 +52,8 @@ Corpus hear_held_out(const Model& model, std::vector<Sample> samples, const Spee
   return corpus;
 }
 
-// Few pairs of speakers seldom hold one as alike as the most alike in a thousand, so the threshold is raised.
 void allow_for_few_pairs(size_t pairs, Calibration& calibration) {
-  const double margin = 3 / std::sqrt(static_cast<double>(pairs));
-  const double share =
-      margin / (normal_upper_quantile(Calibration::kRareRate) - normal_upper_quantile(Calibration::kCommonRate));
+  const double share = margin_for_few_pairs(pairs);
   for (size_t t = 0; t < kTerms; ++t) {
     const auto shift = static_cast<float>(share * (calibration.rare[t] - calibration.common[t]));
     calibration.common[t] += shift;

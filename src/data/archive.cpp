@@ -1,4 +1,4 @@
-#include "recognizers/archive.h"
+#include "data/archive.h"
 
 #include <algorithm>
 #include <bit>

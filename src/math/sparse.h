@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "math/matrix.h"
+
+namespace earmark {
+
+// In any order. No index comes twice.
+struct SparseVector {
+  std::vector<uint32_t> indexes;
+  std::vector<float> values;
+
+  size_t size() const { return indexes.size(); }
+};
+
+using SparseRows = std::span<const SparseVector* const>;
+
+std::vector<const SparseVector*> pointers_to(std::span<const SparseVector> rows);
+
+float dot(const SparseVector& sparse, std::span<const float> dense);
+void add_scaled(std::span<float> sum, const SparseVector& values, double weight);
+
+// Element (i, j) is the dot product of `left[i]` and `right[j]`, whatever the other rows and the threads.
+Matrix sparse_products(SparseRows left, SparseRows right, size_t dimensions, int threads = 1);
+
+// The same for every two of the rows, in half the time.
+Matrix sparse_kernel(SparseRows rows, size_t dimensions, int threads = 1);
+
+// Adds up sparse vectors in time that does not depend on the dimensions.
+class SparseSum {
+ public:
+  void add(uint32_t index, float value) {
+    if (index >= places_.size()) places_.resize(2 * size_t{index} + 1);
+    uint32_t& place = places_[index];
+    if (place == 0) {
+      sum_.indexes.push_back(index);
+      sum_.values.push_back(0);
+      place = static_cast<uint32_t>(sum_.size());
+    }
+    sum_.values[place - 1] += value;
+  }
+
+  void add(const SparseVector& vector, double weight);
+
+  // And starts again from zero.
+  SparseVector take();
+
+ private:
+  SparseVector sum_;
+  std::vector<uint32_t> places_;  // in `sum_`, from 1
+};
+
+}  // namespace earmark

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "scoring/calibration.h"
+
+namespace earmark {
+
+// What moves a score of words.
+struct Amounts {
+  float enrolled = 0;  // words
+  float test = 0;
+  float rivals = 0;  // whom the enrolled person's model learned from
+  float texts = 1;   // enrolled
+};
+
+struct WordTrial {
+  Amounts amounts;
+  float score;
+  bool target;
+};
+
+// What a score of words means. Texts come from few people, too few to fit the strangers' tail under each condition. So
+// their scores get a center and a unit for each, and one tail for all.
+struct WordCalibration {
+  static constexpr size_t kTerms = 14;
+
+  // `pairs` is of different people among the trials.
+  static WordCalibration fit(std::span<const WordTrial> trials, size_t pairs);
+
+  Meaning operator()(double score, const Amounts& amounts) const;
+
+  // How much the `llr` grows with the score.
+  double slope(const Amounts& amounts) const;
+
+  // Amounts are held within those that were seen.
+  Amounts least{};
+  Amounts most{};
+
+  // A weight for each term.
+  std::vector<float> center{};
+  std::vector<float> log_unit{};
+  std::vector<float> log_odds{};  // those of the slope, then of the offset
+
+  float common = 0;
+  float rare = 0;
+  float weakest_rejection = 0;
+};
+
+// Voice and words together. Each is calibrated by itself, so either may be missing.
+struct Joint {
+  struct Trial {
+    Meaning voice;
+    Meaning words;
+    bool target;
+  };
+
+  // The fewer the speakers, the closer it stays to the defaults.
+  static Joint fit(std::span<const Trial> trials, size_t speakers);
+
+  Meaning operator()(const Meaning& voice, const Meaning& words) const;
+
+  // Both tell of sex, age and dialect, so the words add less than they say alone.
+  float words_weight = 0.7F;
+  float correlation = 0.3F;  // of strangers' rarities
+};
+
+}  // namespace earmark
