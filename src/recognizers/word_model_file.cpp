@@ -7,7 +7,7 @@
 namespace earmark {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Amounts, enrolled, test, rivals, texts)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WordCalibration, least, most, center, log_unit, log_odds, common, rare,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WordCalibration, least, most, center, log_unit, log_odds, common, rare, margin,
                                    weakest_rejection)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Familiarity, tokens, common, shares, distance, shortest, longest, deviation)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Joint, words_weight, correlation)
@@ -52,11 +52,12 @@ WordModel take_words(Container& file, const std::string& name, Joint& joint) {
   const WordCalibration& calibration = words.calibration.emplace(header["calibration"].get<WordCalibration>());
   constexpr size_t kTerms = WordCalibration::kTerms;
   require_whole(calibration.center.size() == kTerms && calibration.log_unit.size() == kTerms &&
-                calibration.log_odds.size() == 2 * kTerms);
+                calibration.log_odds.size() == 2 * kTerms && calibration.common.size() == WordCalibration::kTailTerms &&
+                calibration.rare.size() == WordCalibration::kTailTerms);
   const Familiarity& usual = words.familiarity = header.at("familiarity");
   require_whole((usual.tokens == Tokens::words || usual.tokens == Tokens::prose) &&
                 usual.shares.size() == usual.common.size() + 1 && usual.distance.size() == 3 &&
-                usual.shortest <= usual.longest);
+                usual.deviation.size() == 3 && usual.shortest <= usual.longest);
   return words;
 }
 

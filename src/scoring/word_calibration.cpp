@@ -28,7 +28,11 @@ WordTerms terms_of(const Amounts& amounts, const Amounts& least, const Amounts& 
   const auto [enrolled, enrolled_brief] = parts_of(&Amounts::enrolled);
   const auto [test, test_brief] = parts_of(&Amounts::test);
   const float several = 1 - 1 / std::min(amounts.texts, most.texts);
-  const float rivals = 1 - 1 / (1 + std::min(amounts.rivals, most.rivals));
+  // A finished model has more rivals than any that the held-out speakers met. Strangers' scores fall with one over the
+  // root of that count, which can be carried a little way.
+  const float rivals =
+      3 - 3 * std::sqrt((1 + least.rivals) /
+                        (1 + std::clamp(amounts.rivals, least.rivals, std::max(least.rivals, 1.75F * most.rivals))));
   return {kConstantTerm,
           enrolled,
           test,
@@ -54,7 +58,18 @@ void find_range(std::span<const WordTrial> trials, WordCalibration& fitted) {
   }
 }
 
-void fit_strangers(std::span<const WordTrial> trials, size_t pairs, WordCalibration& fitted) {
+std::vector<float> fit_tail(const Matrix& terms, const std::vector<float>& standard, double rate) {
+  constexpr double kSoftness = 0.05;
+  constexpr double kRidge = 0.05;
+  Matrix few;
+  for (size_t i = 0; i < terms.rows(); ++i) few.append(terms.row(i).first(WordCalibration::kTailTerms));
+  const double weight = 1 / (rate * static_cast<double>(standard.size()));
+  return fit_linear(
+      few, [&](size_t i, double at) { return quantile_loss(at, standard[i], rate, kSoftness, weight); },
+      std::array{quantile(standard, 1 - rate) / kConstantTerm, 0.0F, 0.0F}, kRidge);
+}
+
+void fit_strangers(std::span<const WordTrial> trials, WordCalibration& fitted) {
   constexpr double kRidge = 2e-4;
   Matrix terms;
   std::vector<float> scores;
@@ -64,38 +79,41 @@ void fit_strangers(std::span<const WordTrial> trials, size_t pairs, WordCalibrat
     scores.push_back(trial.score);
   }
   const double weight = 1 / static_cast<double>(scores.size());
-  std::vector<float> start(WordCalibration::kTerms);
-  fitted.center =
-      fit_linear(terms, [&](size_t i, double at) { return square_loss(at, scores[i], weight); }, start, kRidge);
-  for (size_t i = 0; i < scores.size(); ++i) scores[i] -= static_cast<float>(dot(terms.row(i), fitted.center));
-  const double overall = moments(scores).deviation + 1e-9;
-  const auto normal_loss = [&](size_t i, double log_unit) {
-    const double square = std::pow(scores[i], 2) * std::exp(-2 * log_unit) + 1e-4;
-    return Loss{weight * (log_unit + square / 2), weight * (1 - square), weight * 2 * square};
-  };
-  start[0] = static_cast<float>(std::log(overall) / kConstantTerm);
-  fitted.log_unit = fit_linear(terms, normal_loss, start, kRidge);
-  for (size_t i = 0; i < scores.size(); ++i)
-    scores[i] /= static_cast<float>(std::exp(dot(terms.row(i), fitted.log_unit)));
+  const auto overall = static_cast<float>(moments(scores).deviation + 1e-9);
+  const std::vector<float> zeros(WordCalibration::kTerms);
+  std::vector<float> level = zeros;
+  level[0] = std::log(overall) / kConstantTerm;
+  std::vector<float> units(scores.size(), overall);
+  std::vector<float> residuals(scores.size());
+  // The center has to be most exact where the unit is least, so each is fitted again to the other.
+  for (int round = 0; round < 3; ++round) {
+    const auto of_center = [&](size_t i, double at) {
+      return square_loss(at, scores[i], weight * std::pow(overall / units[i], 2));
+    };
+    fitted.center = fit_linear(terms, of_center, zeros, kRidge);
+    for (size_t i = 0; i < scores.size(); ++i)
+      residuals[i] = scores[i] - static_cast<float>(dot(terms.row(i), fitted.center));
+    const auto of_unit = [&](size_t i, double log_unit) {
+      const double square = std::pow(residuals[i], 2) * std::exp(-2 * log_unit) + 1e-4;
+      return Loss{weight * (log_unit + square / 2), weight * (1 - square), weight * 2 * square};
+    };
+    fitted.log_unit = fit_linear(terms, of_unit, level, kRidge);
+    for (size_t i = 0; i < scores.size(); ++i)
+      units[i] = static_cast<float>(std::exp(dot(terms.row(i), fitted.log_unit)));
+  }
+  std::ranges::transform(residuals, units, scores.begin(), std::divides());
 
-  // The tail is taken to be no lighter than a normal one.
-  const auto tail = [&](double rate) {
-    return std::max<float>(quantile(scores, 1 - rate), normal_upper_quantile(rate));
-  };
-  fitted.common = tail(Calibration::kCommonRate);
-  fitted.rare = std::max(fitted.common + 0.9F, tail(Calibration::kRareRate));
-  const auto shift = static_cast<float>(margin_for_few_pairs(pairs)) * (fitted.rare - fitted.common);
-  fitted.common += shift;
-  fitted.rare += shift;
+  fitted.common = fit_tail(terms, scores, Calibration::kCommonRate);
+  fitted.rare = fit_tail(terms, scores, Calibration::kRareRate);
 }
 
 }  // namespace
 
-WordCalibration WordCalibration::fit(std::span<const WordTrial> trials, size_t pairs) {
+WordCalibration WordCalibration::fit(std::span<const WordTrial> trials, double margin) {
   constexpr double kRidge = 2e-4;
-  WordCalibration fitted;
+  WordCalibration fitted{.margin = static_cast<float>(margin)};
   find_range(trials, fitted);
-  fit_strangers(trials, pairs, fitted);
+  fit_strangers(trials, fitted);
   Matrix examples(trials.size(), 2 * kTerms);
   for (size_t i = 0; i < trials.size(); ++i) {
     const WordTerms terms = terms_of(trials[i].amounts, fitted.least, fitted.most);
@@ -103,11 +121,9 @@ WordCalibration WordCalibration::fit(std::span<const WordTrial> trials, size_t p
                (trials[i].score - dot(terms, fitted.center)) / std::exp(dot(terms, fitted.log_unit)));
     add_scaled(examples.row(i).last(kTerms), terms, 1);
   }
-  const auto targets = static_cast<double>(std::ranges::count(trials, true, &WordTrial::target));
-  const auto loss = [&](size_t i, double at) {
-    return llr_loss(at, trials[i].target,
-                    0.5 / (trials[i].target ? targets : static_cast<double>(trials.size()) - targets));
-  };
+  double total = 1e-9;
+  for (const WordTrial& trial : trials) total += trial.weight;
+  const auto loss = [&](size_t i, double at) { return llr_loss(at, trials[i].target, trials[i].weight / total); };
   fitted.log_odds = fit_linear(examples, loss, std::vector<float>(2 * kTerms), kRidge);
   std::vector<float> llrs;
   for (const WordTrial& trial : trials) {
@@ -126,7 +142,12 @@ Meaning WordCalibration::operator()(double score, const Amounts& amounts) const 
   const WordTerms terms = terms_of(amounts, least, most);
   const double standard = (score - dot(terms, center)) / std::exp(dot(terms, log_unit));
   const double steepness = std::max(kLeastSlope, dot(terms, log_odds));
-  const Tail tail(common, rare - common);
+  // The tail is taken to be no lighter than a normal one.
+  static const double normal_common = normal_upper_quantile(Calibration::kCommonRate);
+  static const double normal_rare = normal_upper_quantile(Calibration::kRareRate);
+  const double at_common = std::max(normal_common, dot(common, terms));
+  const double gap = std::max({normal_rare - at_common, dot(rare, terms) - at_common, 1.0});
+  const Tail tail(at_common + margin * gap, gap);
   const double rarity = tail.rarity(standard);
   return {bounded_llr(steepness * standard + dot(terms, std::span(log_odds).last(kTerms)), rarity), rarity,
           weakest_rejection, steepness * tail.deviation};

@@ -12,7 +12,7 @@ namespace earmark {
 struct Amounts {
   float enrolled = 0;  // words
   float test = 0;
-  float rivals = 0;  // whom the enrolled person's model learned from
+  float rivals = 0;  // whom the enrolled person's model was trained against; one with little text counts for less
   float texts = 1;   // enrolled
 };
 
@@ -20,15 +20,17 @@ struct WordTrial {
   Amounts amounts;
   float score;
   bool target;
+  float weight = 1;  // in the ratio's fit; under each condition, the two classes have to weigh the same
 };
 
 // What a score of words means. Texts come from few people, too few to fit the strangers' tail under each condition. So
-// their scores get a center and a unit for each, and one tail for all.
+// their scores get a center and a unit for each, and a tail that only grows heavier as texts grow short.
 struct WordCalibration {
   static constexpr size_t kTerms = 14;
+  static constexpr size_t kTailTerms = 3;
 
-  // `pairs` is of different people among the trials.
-  static WordCalibration fit(std::span<const WordTrial> trials, size_t pairs);
+  // The threshold is raised by `margin` times the gap between `common` and `rare`.
+  static WordCalibration fit(std::span<const WordTrial> trials, double margin);
 
   Meaning operator()(double score, const Amounts& amounts) const;
 
@@ -44,8 +46,11 @@ struct WordCalibration {
   std::vector<float> log_unit{};
   std::vector<float> log_odds{};  // those of the slope, then of the offset
 
-  float common = 0;
-  float rare = 0;
+  // In those units, and for the first terms alone.
+  std::vector<float> common{};
+  std::vector<float> rare{};
+
+  float margin = 0;
   float weakest_rejection = 0;
 };
 

@@ -168,9 +168,10 @@ WordRecipe transcript() {
           .parts = {{Tokens::words, 1, 2, 0.55},
                     {Tokens::lines, 1, 1, 0.12},
                     {Tokens::characters, 3, 4, 0.33},
-                    {Tokens::pauses, 2, 2, 0.15},
-                    {Tokens::durations, 1, 1, 0.25}},
-          .cues = Cues::times};
+                    {Tokens::pauses, 1, 3, 0.6},
+                    {Tokens::durations, 1, 1, 0.9}},
+          .cues = Cues::times,
+          .ridge = 0.8};
 }
 
 WordRecipe adapted(Tokens tokens, size_t order, size_t vocabulary = 0) {

@@ -7,6 +7,7 @@
 
 #include "base/random.h"
 #include "math/statistics.h"
+#include "scoring/calibration_parts.h"
 #include "scoring/fusion.h"
 #include "training/fitting.h"
 #include "training/trainer.h"
@@ -105,7 +106,9 @@ TrainedWords train_words(const WordJob& job) {
   model.fusion = fusion_of(model, trials);
   for (size_t i = 0; i < trials.list.size(); ++i)
     trials.list[i].score = static_cast<float>(model.fuse(trials.scores.row(i)));
-  model.calibration = WordCalibration::fit(trials.list, trials.pairs.size());
+  // Systems that learned from only some of the speakers find strangers more alike than the last ones will, which is
+  // caution enough.
+  model.calibration = WordCalibration::fit(trials.list, job.learns ? 0 : margin_for_few_pairs(trials.pairs.size()));
   model.familiarity = Familiarity::fit(texts, tokens_that_tell_the_kind(model), job.threads);
   trained.held_out_speakers = trials.speakers.size();
   model.vouched = trained.held_out_speakers >= kFewestVouchingSpeakers;

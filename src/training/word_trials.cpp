@@ -81,6 +81,14 @@ Sides list_of(std::span<const Writer> people, size_t size, Random& random) {
   return enrolled;
 }
 
+// A long list leaves few strangers, and a ratio must not learn that.
+void balance(std::span<WordTrial> trials, float weight) {
+  const auto targets = static_cast<float>(std::ranges::count(trials, true, &WordTrial::target));
+  const float nontargets = static_cast<float>(trials.size()) - targets;
+  for (WordTrial& trial : trials)
+    trial.weight = targets * nontargets == 0 ? 0 : weight / (trial.target ? targets : nontargets);
+}
+
 void add_trials(const WordModel& model, const Sides& enrolled, const Sides& tests, const WordTrials::Draw& how,
                 WordTrials& trials) {
   std::vector<Matrix> blocks;
@@ -94,11 +102,13 @@ void add_trials(const WordModel& model, const Sides& enrolled, const Sides& test
   }
   std::set<size_t> rivals;
   for (size_t e = 0; e < enrolled.list.size(); ++e) {
-    if (enrolled.prints[e].rivals > 0) rivals.insert(enrolled.list[e].person);
+    if (model.standing_rivals() > 0 && &enrolled != &tests) rivals.insert(enrolled.list[e].person);
   }
   std::vector<float> row(blocks.size());
+  const size_t before_all = trials.list.size();
   for (size_t e = 0; e < enrolled.list.size(); ++e) {
     const Writer& sources = enrolled.list[e].sources;
+    const size_t before = trials.list.size();
     for (size_t t = &enrolled == &tests ? e + 1 : 0; t < tests.list.size(); ++t) {
       const Sample& test = tests.list[t].sources.front()->sample;
       const bool target = enrolled.list[e].person == tests.list[t].person;
@@ -112,7 +122,10 @@ void add_trials(const WordModel& model, const Sides& enrolled, const Sides& test
       if (!target && (t == 0 || tests.list[t - 1].person != tests.list[t].person))
         trials.pairs.insert(std::minmax<std::string_view>(sources.front()->sample.speaker, test.speaker));
     }
+    balance(std::span(trials.list).subspan(before), 1);
   }
+  if (&enrolled == &tests)
+    balance(std::span(trials.list).subspan(before_all), static_cast<float>(tests.list.size()) / 10);
 }
 
 }  // namespace
@@ -121,7 +134,7 @@ void WordTrials::draw(const WordModel& model, std::span<const Writer> people, co
   constexpr size_t kLists = 6;
   Random random(how.seed);
   for (const Writer& person : people) speakers.insert(person.front()->sample.speaker);
-  Sides tests = tests_of(people, std::min<size_t>(400, 40 * people.size()), random);
+  Sides tests = tests_of(people, std::min<size_t>(400, 60 * people.size()), random);
   tests.prints = model.enroll(tests.writings, {Use::as_test, how.threads});
   for (size_t n = 0; n < kLists; ++n) {
     const size_t most = std::max(people.size() / 2, std::min<size_t>(people.size() - 1, 8));

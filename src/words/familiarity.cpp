@@ -7,7 +7,7 @@
 #include "base/parallel.h"
 #include "base/random.h"
 #include "math/regression.h"
-#include "math/statistics.h"
+
 #include "words/grams.h"
 
 namespace earmark {
@@ -78,10 +78,15 @@ Familiarity Familiarity::fit(std::span<const LabeledText> texts, Tokens tokens, 
     powers.append(powers_of(length));
     distances.push_back(log_distance(ids, counted.vocabulary, fitted.shares));
   }
-  fitted.distance = fit_linear(
-      powers, [&](size_t i, double at) { return square_loss(at, distances[i], 1); }, std::vector<float>(3), 1e-3);
-  for (size_t i = 0; i < kSamples; ++i) distances[i] -= static_cast<float>(dot(powers.row(i), fitted.distance));
-  fitted.deviation = static_cast<float>(std::max(0.05, moments(distances).deviation));
+  const auto regress = [&] {
+    return fit_linear(
+        powers, [&](size_t i, double at) { return square_loss(at, distances[i], 1); }, std::vector<float>(3), 1e-3);
+  };
+  fitted.distance = regress();
+  // A normal value's mean size is 0.8 of its deviation.
+  for (size_t i = 0; i < kSamples; ++i)
+    distances[i] = static_cast<float>(std::abs(distances[i] - dot(powers.row(i), fitted.distance)) / 0.8);
+  fitted.deviation = regress();
   return fitted;
 }
 
@@ -89,8 +94,9 @@ float Familiarity::strangeness(const Writings& texts) const {
   if (shares.empty()) return 0;
   const std::vector<uint64_t> ids = sample_of(texts, tokens);
   const float length = std::clamp(static_cast<float>(ids.size()), shortest, longest);
-  return static_cast<float>(log_distance(ids, Vocabulary(common), shares) - dot(powers_of(length), distance)) /
-         deviation;
+  constexpr double kLeastDeviation = 0.05;
+  return static_cast<float>((log_distance(ids, Vocabulary(common), shares) - dot(powers_of(length), distance)) /
+                            std::max(kLeastDeviation, dot(powers_of(length), deviation)));
 }
 
 }  // namespace earmark

@@ -22,7 +22,7 @@ struct Familiarity {
   std::vector<float> distance{};  // its log, as a polynomial in the log of the length
   float shortest = 0;
   float longest = 0;
-  float deviation = 1;
+  std::vector<float> deviation{};  // of that, likewise
 };
 
 }  // namespace earmark

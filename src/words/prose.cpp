@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "base/parallel.h"
+#include "math/statistics.h"
 #include "models/sparse_svm.h"
 #include "models/trigrams.h"
 #include "words/style_space.h"
@@ -127,12 +128,13 @@ class Prose : public WordRecognizer {
  public:
   Prose(const WordRecipe& recipe, const Archive& archive)
       : trigram_weight_(static_cast<float>(recipe.trigram_weight)),
+        authors_(archive.header.at("authors")),
         no_list_(std::make_shared<Lineup>(Lineup{StyleSpace(archive)})),
         background_(load_rows(archive, "chunks", no_list_->space.dimensions())) {
     for (SparseVector& chunk : background_) chunk = no_list_->space.vector_of_counts(std::move(chunk));
   }
 
-  bool has_rivals() const override { return true; }
+  size_t standing_rivals() const override { return authors_; }
 
   SharedPrints prepare(std::span<const Writings> people, const Preparation& how) const override {
     if (how.use == Use::as_model && people.size() > 1) return line_up(people, how);
@@ -209,7 +211,15 @@ class Prose : public WordRecognizer {
                    std::min(kPersonWeight, static_cast<double>(kMostRivalChunks) / static_cast<double>(rivals)),
                    examples);
     }
-    return fit_sparse_svm(examples, dimensions);
+    std::vector<float> hyperplane = fit_sparse_svm(examples, dimensions);
+    // Z-norm, so that little text and much give scores on one scale.
+    std::vector<float> scores(background_.size());
+    std::ranges::transform(background_, scores.begin(),
+                           [&](const SparseVector& chunk) { return dot(chunk, hyperplane); });
+    const Moments usual = moments(scores);
+    hyperplane.back() = static_cast<float>(-usual.mean);
+    scale(hyperplane, 1 / (usual.deviation + 1e-3));
+    return hyperplane;
   }
 
   SharedPrints line_up(std::span<const Writings> people, const Preparation& how) const {
@@ -235,6 +245,7 @@ class Prose : public WordRecognizer {
   }
 
   float trigram_weight_;
+  size_t authors_;
   std::shared_ptr<const Lineup> no_list_;
   std::vector<SparseVector> background_;
 };
@@ -245,6 +256,7 @@ void train(std::span<const LabeledText> texts, const WordRecipe& recipe, int thr
   std::vector<SparseVector> kept(std::min(recipe.cohort, chunks.size()));
   for (size_t n = 0; n < kept.size(); ++n) kept[n] = chunks[n * chunks.size() / kept.size()];
   save_rows(kept, "chunks", archive);
+  archive.header["authors"] = texts.back().speaker - texts.front().speaker + 1;
 }
 
 }  // namespace

@@ -40,8 +40,15 @@ struct TranscriptPrint : WordPrint {
   SparseVector sparse;
   std::vector<float> as_test;   // its kernel, its dot product with the mean, and how much of the mean was taken away
   std::vector<float> as_model;  // the weights of those
+  float newness = 1;            // one over the count of its texts
   Spread model_spread;
-  Spread test_spread;
+  Spread test_spread;  // against models of one text
+  Spread test_spread_of_many;
+
+  Spread test_spread_for(const TranscriptPrint& model) const {
+    return {std::lerp(test_spread_of_many.center, test_spread.center, model.newness),
+            std::lerp(test_spread_of_many.unit, test_spread.unit, model.newness)};
+  }
 };
 
 class Transcripts : public WordRecognizer {
@@ -94,10 +101,10 @@ class Transcripts : public WordRecognizer {
     const Matrix dense = dot_products(data_of(models, &TranscriptPrint::as_model),
                                       data_of(tests, &TranscriptPrint::as_test), rows_.size() + 2);
     for (size_t m = 0; m < models.size(); ++m) {
+      const auto& model = as<TranscriptPrint>(models[m]);
       for (size_t t = 0; t < tests.size(); ++t) {
-        scores.row(m)[t] =
-            normalizer_(scores.row(m)[t] + dense.row(m)[t], {&as<TranscriptPrint>(models[m]).model_spread, 1},
-                        as<TranscriptPrint>(tests[t]).test_spread, Normalizer::kAnyChannel);
+        scores.row(m)[t] = normalizer_(scores.row(m)[t] + dense.row(m)[t], {&model.model_spread, 1},
+                                       as<TranscriptPrint>(tests[t]).test_spread_for(model), Normalizer::kAnyChannel);
       }
     }
     return scores;
@@ -117,7 +124,7 @@ class Transcripts : public WordRecognizer {
       of_mean -= enrolled.as_model[j] / wccn_.lengths[j];
     }
     add_scaled(weights, mean, of_mean);
-    scale(weights, (1 / enrolled.model_spread.unit + 1 / tested.test_spread.unit) / 2);
+    scale(weights, (1 / enrolled.model_spread.unit + 1 / tested.test_spread_for(enrolled).unit) / 2);
     std::vector<float> excess(dimensions_);
     add_scaled(excess, tested.sparse, 1);
     add_scaled(excess, mean, -tested.as_test.back());
@@ -210,12 +217,14 @@ class Transcripts : public WordRecognizer {
     SharedPrints prints;
     for (size_t p = 0; p < people.size(); ++p) {
       TranscriptPrint& print = means[p];
-      const std::span<float> scores = cohort.row(p);
-      for (size_t j = 0; j < scores.size(); ++j) {
-        scores[j] = (scores[j] + wccn_.ridge * nuisance.row(p)[j] + of_speakers.row(p)[wccn_.speakers[j]]) /
-                    wccn_.member_norms[j];
+      std::vector<float> plain(rows_.size());
+      for (size_t j = 0; j < plain.size(); ++j) {
+        plain[j] = (wccn_.ridge * nuisance.row(p)[j] + of_speakers.row(p)[wccn_.speakers[j]]) / wccn_.member_norms[j];
+        cohort.row(p)[j] = plain[j] + cohort.row(p)[j] / wccn_.member_norms[j];
       }
-      print.model_spread = print.test_spread = normalizer_.of_test(scores);
+      print.newness = 1 / static_cast<float>(people[p].size());
+      print.model_spread = print.test_spread = normalizer_.of_test(cohort.row(p));
+      if (use != Use::as_model) print.test_spread_of_many = normalizer_.of_test(plain);
       if (use != Use::as_test) {
         const float means_taken = print.as_test.back();
         print.as_model.assign(weights.row(p).begin(), weights.row(p).end());

@@ -36,6 +36,12 @@ Cues WordModel::cues() const {
   return most;
 }
 
+size_t WordModel::standing_rivals() const {
+  size_t most = 0;
+  for (const WordSystem& system : systems) most = std::max(most, system.recognizer->standing_rivals());
+  return most;
+}
+
 std::vector<Wordprint> WordModel::enroll(std::span<const Writings> people, const Preparation& how) const {
   std::vector<Wordprint> wordprints(people.size());
   std::vector<Writings> writers;
@@ -48,24 +54,28 @@ std::vector<Wordprint> WordModel::enroll(std::span<const Writings> people, const
     theirs.push_back(&wordprints[p]);
   }
   if (writers.empty() || (how.only && !among_writers.only)) return wordprints;
-  const bool listed = how.use == Use::as_model && std::ranges::any_of(systems, [](const WordSystem& system) {
-                        return system.recognizer->has_rivals();
-                      });
+  const auto standing = static_cast<float>(standing_rivals());
   parallel_for(writers.size(), how.threads, [&](size_t w) {
     for (const Text* text : writers[w]) theirs[w]->length += text->length();
     theirs[w]->texts = writers[w].size();
-    theirs[w]->rivals = listed ? writers.size() - 1 : 0;
+
+    theirs[w]->rivals = standing;
     theirs[w]->alone = how.use == Use::both;
     theirs[w]->strangeness = familiarity.strangeness(writers[w]);
   });
-  if (getenv("STR"))
-    for (auto* t : theirs) fprintf(stderr, "STR %zu %f\n", t->length, t->strangeness);
   if (how.use == Use::as_model) {
     // One doubt for the whole list leaves its ranking as it is.
     std::vector<float> all(theirs.size());
     std::ranges::transform(theirs, all.begin(), &Wordprint::strangeness);
     const float middle = quantile(all, 0.5);
-    for (Wordprint* wordprint : theirs) wordprint->strangeness = middle;
+    const auto fullness = [](const Wordprint* wordprint) {
+      return std::min(1.0F, static_cast<float>(wordprint->length) / 60'000);
+    };
+    const float everyone = std::transform_reduce(theirs.begin(), theirs.end(), 0.0F, std::plus(), fullness);
+    for (Wordprint* wordprint : theirs) {
+      wordprint->strangeness = middle;
+      if (standing > 0) wordprint->rivals += everyone - fullness(wordprint);
+    }
   }
   for (const WordSystem& system : systems) {
     const SharedPrints prints = system.recognizer->prepare(writers, among_writers);
@@ -82,15 +92,15 @@ double WordModel::fuse(std::span<const float> scores) const {
 }
 
 Amounts amounts_of(const Wordprint& enrolled, const Wordprint& test) {
-  Amounts amounts{static_cast<float>(enrolled.length), static_cast<float>(test.length),
-                  static_cast<float>(enrolled.rivals), static_cast<float>(enrolled.texts)};
+  Amounts amounts{static_cast<float>(enrolled.length), static_cast<float>(test.length), enrolled.rivals,
+                  static_cast<float>(enrolled.texts)};
   if (enrolled.alone && test.alone && amounts.test > amounts.enrolled) std::swap(amounts.enrolled, amounts.test);
   return amounts;
 }
 
 double WordModel::doubt(const Wordprint& enrolled, const Wordprint& test) {
-  constexpr double kFamiliar = 3;
-  constexpr double kStrange = 4;
+  constexpr double kFamiliar = 2.8;
+  constexpr double kStrange = 3.6;
   return ramp(std::max(enrolled.strangeness, test.strangeness), kFamiliar, kStrange);
 }
 

@@ -32,7 +32,7 @@ struct Wordprint {
   SharedPrints prints{};  // one for each system; none without words
   size_t length = 0;
   size_t texts = 0;
-  size_t rivals = 0;
+  float rivals = 0;
   bool alone = false;  // it serves both as a model and as a test
   float strangeness = 0;
   std::vector<uint64_t> phrases{};  // sorted; only of a recording's words
@@ -49,6 +49,8 @@ struct WordModel {
 
   // What each text has to have.
   Cues cues() const;
+
+  size_t standing_rivals() const;
 
   // Someone with no texts gets an empty print.
   std::vector<Wordprint> enroll(std::span<const Writings> people, const Preparation& how) const;

@@ -32,8 +32,8 @@ struct WordRecipe {
   bool conditional = false;
   size_t cohort = 3000;
   double ridge = 1;
-  double speaker_weight = 2.5;
-  double trigram_weight = 2;
+  double speaker_weight = 2;
+  double trigram_weight = 12;
   bool equal_weight = false;  // in a fusion; else the weights are learned
 
   // Throws InputError for a setting that is out of range.

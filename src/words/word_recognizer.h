@@ -52,8 +52,9 @@ class WordRecognizer {
 
   virtual std::vector<Habit> explain(const WordPrint& model, const Text& test) const = 0;
 
-  // Whether a model learns from the others of its list.
-  virtual bool has_rivals() const { return false; }
+  // The background's people, for a recognizer whose models are trained against those and the others of their list. Else
+  // 0.
+  virtual size_t standing_rivals() const { return 0; }
 };
 
 // A speaker's are neighbors in a training set.
