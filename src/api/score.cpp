@@ -30,7 +30,7 @@ struct Voices {
 Voices hear_all(const std::vector<Sample>& samples, const TrialPlan& plan, const Model& model, const Ears& ears,
                 bool listed, const Settings& settings) {
   // Evidence can be large, so it is kept only until its batch is prepared, or else for an enrollment of several.
-  constexpr size_t kBatch = 512;
+  constexpr size_t kBatch = 576;
   const std::vector<bool> needed = plan.samples_needed();
   std::vector<Evidence> evidence(samples.size());
   std::vector<bool> kept(samples.size());
@@ -47,8 +47,9 @@ Voices hear_all(const std::vector<Sample>& samples, const TrialPlan& plan, const
       kept[i] = true;
     }
   }
+  KnownTexts known;
   const auto prepare = [&](std::span<const Recordings> people, Use use) {
-    std::ranges::move(model.enroll(people, use, settings.thread_count()), std::back_inserter(voices.prints));
+    std::ranges::move(model.enroll(people, use, settings.thread_count(), &known), std::back_inserter(voices.prints));
   };
   const auto take = [&](size_t i, Evidence heard) {
     evidence[i] = std::move(heard);
@@ -70,6 +71,9 @@ Voices hear_all(const std::vector<Sample>& samples, const TrialPlan& plan, const
       });
   if (std::cmp_equal(voices.failures.size(), std::ranges::count(needed, true))) {
     throw InputError("nothing was scored: {}", voices.failures.front().error);
+  }
+  for (size_t i = 0; i < samples.size(); ++i) {
+    if (kept[i] && voices.prints[i].has_words()) known[evidence[i].text.get()] = &voices.prints[i].words.prints;
   }
   prepare(groups, Use::as_model);
   return voices;

@@ -2,48 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "base/parallel.h"
-#include "math/buffer.h"
-#include "math/vector_kernels.h"
+#include "math/large_vector.h"
 
 namespace earmark {
-namespace {
-
-using kernels::kGatheredWidth;
-
-// Lays a group of left rows side by side, so that one pass over a right row meets them all.
-Matrix products_by_groups(SparseRows left, SparseRows right, size_t dimensions, int threads, bool lower_only) {
-  Matrix products(left.size(), right.size());
-  parallel_runs(left.size(), kGatheredWidth, threads, [&](size_t first, size_t end) {
-    // Only the dimensions that the group has get a row of the table, and the rest share row 0. So it fits a cache.
-    thread_local std::vector<uint32_t> places;
-    thread_local Buffer<float> room;
-    places.assign(dimensions, 0);
-    for (size_t i = first; i < end; ++i) {
-      for (const uint32_t index : left[i]->indexes) places[index] = 1;
-    }
-    uint32_t used = 0;
-    for (uint32_t& place : places) {
-      used += place;
-      place *= used;
-    }
-    float* table = room.reserve((used + 1) * kGatheredWidth);
-    std::fill_n(table, (used + 1) * kGatheredWidth, 0.0F);
-    for (size_t i = first; i < end; ++i) {
-      for (size_t n = 0; n < left[i]->size(); ++n)
-        table[places[left[i]->indexes[n]] * kGatheredWidth + i - first] = left[i]->values[n];
-    }
-    std::array<float, kGatheredWidth> sums;
-    for (size_t j = 0; j < (lower_only ? end : right.size()); ++j) {
-      kernels::gather_rows(table, places.data(), right[j]->indexes, right[j]->values.data(), sums.data());
-      for (size_t i = first; i < end; ++i) products.row(i)[j] = sums[i - first];
-    }
-  });
-  return products;
-}
-
-}  // namespace
 
 std::vector<const SparseVector*> pointers_to(std::span<const SparseVector> rows) {
   std::vector<const SparseVector*> pointers(rows.size());
@@ -65,15 +29,85 @@ void add_scaled(std::span<float> sum, const SparseVector& values, double weight)
   for (size_t n = 0; n < values.size(); ++n) sum[values.indexes[n]] += static_cast<float>(weight) * values.values[n];
 }
 
-Matrix sparse_products(SparseRows left, SparseRows right, size_t dimensions, int threads) {
-  return products_by_groups(left, right, dimensions, threads, false);
+SparseIndex::SparseIndex(SparseRows rows, size_t dimensions) : places_(dimensions) {
+  for (const SparseVector* row : rows) {
+    for (const uint32_t index : row->indexes) ++places_[index].count;
+  }
+  const size_t fewest_common = std::max<size_t>(12, rows.size() / 7);
+  uint32_t common = 0;
+  uint32_t entries = 0;
+  for (Place& place : places_) {
+    const uint32_t count = place.count;
+    place = count >= fewest_common ? Place{common++, kCommon} : Place{std::exchange(entries, entries + count), 0};
+  }
+  reserve_large(entries_, entries);
+  entries_.resize(entries);
+  common_ = Matrix(rows.size(), common);
+  for (uint32_t r = 0; r < rows.size(); ++r) {
+    for (size_t n = 0; n < rows[r]->size(); ++n) {
+      Place& place = places_[rows[r]->indexes[n]];
+      if (place.count == kCommon) {
+        common_.row(r)[place.first] = rows[r]->values[n];
+      } else {
+        entries_[place.first + place.count++] = {r, rows[r]->values[n]};
+      }
+    }
+  }
 }
 
-Matrix sparse_kernel(SparseRows rows, size_t dimensions, int threads) {
-  Matrix kernel = products_by_groups(rows, rows, dimensions, threads, true);
+Matrix SparseIndex::products(SparseRows others, int threads, bool lower_only) const {
+  constexpr size_t kBatch = 192;
+  Matrix products(others.size(), common_.rows());
+  parallel_runs(others.size(), kBatch, threads, [&](size_t first, size_t end) {
+    // One more column takes what is not common, so that sorting the two kinds needs no branch.
+    Matrix dense(end - first, common_.columns() + 1);
+    std::vector<std::pair<Place, float>> rare;
+    const size_t rows = lower_only ? end : common_.rows();
+    for (size_t i = first; i < end; ++i) {
+      const SparseVector& other = *others[i];
+      rare.resize(std::max(rare.size(), other.size()));
+      size_t count = 0;
+      float* row = dense.row(i - first).data();
+      for (size_t n = 0; n < other.size(); ++n) {
+        const Place place = places_[other.indexes[n]];
+        row[place.count == kCommon ? place.first : common_.columns()] = other.values[n];
+        rare[count] = {place, other.values[n]};
+        count += place.count - 1 < kCommon - 1 ? 1 : 0;
+      }
+      float* sums = products.row(i).data();
+      for (size_t n = 0; n < count; ++n) {
+        constexpr size_t kAhead = 6;
+        if (n + kAhead < count) __builtin_prefetch(&entries_[rare[n + kAhead].first.first]);
+        const auto [place, value] = rare[n];
+        for (const Entry& entry : std::span(&entries_[place.first], place.count)) {
+          if (entry.row >= rows) break;
+          sums[entry.row] += value * entry.value;
+        }
+      }
+    }
+    multiply(Operand(dense).column_range(0, common_.columns()), Operand(common_).row_range(0, rows).transposed(),
+             products.row(first).data(), products.columns(), 1);
+  });
+  return products;
+}
+
+Matrix SparseIndex::kernel(SparseRows rows, size_t dimensions, int threads) {
+  Matrix kernel = SparseIndex(rows, dimensions).products(rows, threads, true);
   const Matrix upper = transpose(kernel);
   for (size_t i = 0; i < rows.size(); ++i) std::ranges::copy(upper.row(i).subspan(i), &kernel.row(i)[i]);
   return kernel;
+}
+
+Matrix sparse_products(SparseRows left, SparseRows right, size_t dimensions, int threads) {
+  if (left.size() == 1) {
+    std::vector<float> dense(dimensions);
+    add_scaled(dense, *left.front(), 1);
+    Matrix products(1, right.size());
+    std::ranges::transform(right, products.values().begin(), [&](const SparseVector* row) { return dot(*row, dense); });
+    return products;
+  }
+  if (right.size() < left.size()) return SparseIndex(right, dimensions).products(left, threads);
+  return transpose(SparseIndex(left, dimensions).products(right, threads));
 }
 
 void SparseSum::add(const SparseVector& vector, double weight) {

@@ -24,11 +24,41 @@ std::vector<const SparseVector*> pointers_to(std::span<const SparseVector> rows)
 float dot(const SparseVector& sparse, std::span<const float> dense);
 void add_scaled(std::span<float> sum, const SparseVector& values, double weight);
 
-// Element (i, j) is the dot product of `left[i]` and `right[j]`, whatever the other rows and the threads.
-Matrix sparse_products(SparseRows left, SparseRows right, size_t dimensions, int threads = 1);
+// Rows laid out for dot products with many others. The dimensions that many of them have go through a matrix product,
+// and each of the rest has a list of its rows.
+class SparseIndex {
+ public:
+  SparseIndex() = default;
+  SparseIndex(SparseRows rows, size_t dimensions);
 
-// The same for every two of the rows, in half the time.
-Matrix sparse_kernel(SparseRows rows, size_t dimensions, int threads = 1);
+  // A row for each of `others`, and a column for each of the index's rows.
+  Matrix products(SparseRows others, int threads = 1) const { return products(others, threads, false); }
+
+  // The same of its own rows, in half the time.
+  static Matrix kernel(SparseRows rows, size_t dimensions, int threads = 1);
+
+ private:
+  Matrix products(SparseRows others, int threads, bool lower_only) const;
+
+  struct Place {
+    uint32_t first;  // in `entries_`, or for a common dimension its column of `common_`
+    uint32_t count;  // kCommon for a common one
+  };
+
+  struct Entry {
+    uint32_t row;
+    float value;
+  };
+
+  static constexpr uint32_t kCommon = ~uint32_t{0};
+
+  std::vector<Place> places_;
+  std::vector<Entry> entries_;
+  Matrix common_;
+};
+
+// Element (i, j) is the dot product of `left[i]` and `right[j]`.
+Matrix sparse_products(SparseRows left, SparseRows right, size_t dimensions, int threads = 1);
 
 // Adds up sparse vectors in time that does not depend on the dimensions.
 class SparseSum {

@@ -77,23 +77,23 @@ void DotProducts(std::span<const float* const> left, std::span<const float* cons
   }
 }
 
-void GatherRows(const float* table, const uint32_t* places, std::span<const uint32_t> indexes, const float* weights,
-                float* sums) {
-  constexpr size_t kVectors = kGatheredWidth / kLanes;
-  // Two rows at a time, so that no sum waits on the one before.
-  Floats totals[2][kVectors];
-  for (size_t v = 0; v < kVectors; ++v) totals[0][v] = totals[1][v] = hn::Zero(kFloats);
-  const auto add = [&](size_t n, Floats(&total)[kVectors]) HWY_ATTR {
-    const float* row = table + places[indexes[n]] * kGatheredWidth;
-    for (size_t v = 0; v < kVectors; ++v)
-      total[v] = hn::MulAdd(load(row + v * kLanes), hn::Set(kFloats, weights[n]), total[v]);
-  };
-  for (size_t n = 0; n + 1 < indexes.size(); n += 2) {
-    add(n, totals[0]);
-    add(n + 1, totals[1]);
+void GatherGroup(const float* table, std::span<const uint32_t> indexes, const float* weights, float* sums) {
+  constexpr size_t kWidth = 16;
+  // Several rows at a time, so that no sum waits on the one before.
+  constexpr size_t kAtOnce = 4;
+  for (size_t lane = 0; lane < kWidth; lane += kLanes) {
+    Floats totals[kAtOnce];
+    for (Floats& total : totals) total = hn::Zero(kFloats);
+    const auto add = [&](size_t n, Floats& total) HWY_ATTR {
+      total = hn::MulAdd(load(table + indexes[n] * kWidth + lane), hn::Set(kFloats, weights[n]), total);
+    };
+    size_t n = 0;
+    for (; n + kAtOnce <= indexes.size(); n += kAtOnce) {
+      for (size_t k = 0; k < kAtOnce; ++k) add(n + k, totals[k]);
+    }
+    for (; n < indexes.size(); ++n) add(n, totals[0]);
+    store((totals[0] + totals[1]) + (totals[2] + totals[3]), sums + lane);
   }
-  if (indexes.size() % 2 == 1) add(indexes.size() - 1, totals[0]);
-  for (size_t v = 0; v < kVectors; ++v) store(totals[0][v] + totals[1][v], sums + v * kLanes);
 }
 
 void Exponentiate(std::span<float> values, float factor) {
@@ -126,7 +126,8 @@ namespace earmark::kernels {
 
 HWY_EXPORT(Dot);
 HWY_EXPORT(DotProducts);
-HWY_EXPORT(GatherRows);
+
+HWY_EXPORT(GatherGroup);
 HWY_EXPORT(Exponentiate);
 HWY_EXPORT(SumColumns);
 HWY_EXPORT(Sigmoid);
@@ -138,9 +139,8 @@ void dot_products(std::span<const float* const> left, std::span<const float* con
   HWY_DYNAMIC_DISPATCH(DotProducts)(left, right, length, products);
 }
 
-void gather_rows(const float* table, const uint32_t* places, std::span<const uint32_t> indexes, const float* weights,
-                 float* sums) {
-  HWY_DYNAMIC_DISPATCH(GatherRows)(table, places, indexes, weights, sums);
+void gather_group(const float* table, std::span<const uint32_t> indexes, const float* weights, float* sums) {
+  HWY_DYNAMIC_DISPATCH(GatherGroup)(table, indexes, weights, sums);
 }
 
 void exponentiate(std::span<float> values, float factor) { HWY_DYNAMIC_DISPATCH(Exponentiate)(values, factor); }

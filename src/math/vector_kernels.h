@@ -12,11 +12,8 @@ float dot(const float* a, const float* b, size_t count);
 void dot_products(std::span<const float* const> left, std::span<const float* const> right, size_t length,
                   float* products);
 
-constexpr size_t kGatheredWidth = 32;
-
-// sums = the sum over n of weights[n] times row places[indexes[n]] of `table`, whose rows are `kGatheredWidth` long.
-void gather_rows(const float* table, const uint32_t* places, std::span<const uint32_t> indexes, const float* weights,
-                 float* sums);
+// sums = the sum over n of weights[n] times row indexes[n] of `table`, whose rows are 16 long.
+void gather_group(const float* table, std::span<const uint32_t> indexes, const float* weights, float* sums);
 
 // values = exp(values * factor).
 void exponentiate(std::span<float> values, float factor);

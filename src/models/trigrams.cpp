@@ -1,7 +1,9 @@
 #include "models/trigrams.h"
 
 #include <algorithm>
+#include <numeric>
 
+#include "math/large_vector.h"
 #include "math/scan_kernels.h"
 
 namespace earmark {
@@ -29,20 +31,35 @@ void Trigrams::Table::add(uint64_t key, Entry entry) {
 
 void Trigrams::Table::finish() {
   starts.push_back(static_cast<uint32_t>(entries.size()));
-  index = Vocabulary(keys);
-  keys = {};
+  index = Vocabulary(std::move(keys));
 }
 
-std::span<const Trigrams::Table::Entry> Trigrams::Table::at(uint64_t key) const {
-  const uint32_t found = index.find(key);
-  if (found == Vocabulary::kAbsent) return {};
-  return std::span(entries).subspan(starts[found], starts[found + 1] - starts[found]);
+// Each step is fetched for all the keys before the next is taken, as nearly every one misses the caches.
+std::vector<std::span<const Trigrams::Table::Entry>> Trigrams::Table::at(std::span<const uint64_t> wanted) const {
+  std::vector<uint32_t> numbers(wanted.size());
+  std::vector<std::span<const Entry>> found(wanted.size());
+  for (const uint64_t key : wanted) index.expect(key);
+  for (size_t i = 0; i < wanted.size(); ++i) {
+    numbers[i] = index.find(wanted[i]);
+    if (numbers[i] != Vocabulary::kAbsent) __builtin_prefetch(&starts[numbers[i]]);
+  }
+  for (size_t i = 0; i < wanted.size(); ++i) {
+    if (numbers[i] == Vocabulary::kAbsent) continue;
+    found[i] = {&entries[starts[numbers[i]]], starts[numbers[i] + 1] - starts[numbers[i]]};
+    __builtin_prefetch(found[i].data());
+    __builtin_prefetch(&found[i].back());
+  }
+  return found;
 }
 
 // Leaves in `grams` what the order below counts: each distinct one, less its first symbol.
 void Trigrams::count(std::vector<uint64_t>& grams, size_t order, float discount) {
   kernels::sort(grams);
   Order& tables = orders_[order - 1];
+  reserve_large(tables.discounted.entries, grams.size());
+  reserve_large(tables.discounted.keys, grams.size());
+  reserve_large(tables.discounted.starts, grams.size());
+  reserve_large(tables.backoffs.entries, grams.size());
   std::vector<float> totals(texts_);
   std::vector<float> kinds(texts_);
   std::vector<uint32_t> present;
@@ -75,31 +92,41 @@ void Trigrams::count(std::vector<uint64_t>& grams, size_t order, float discount)
 Trigrams::Trigrams(std::span<const Symbols> texts, size_t symbols, float discount)
     : texts_(texts.size()), unigrams_(symbols * texts_, 1 / static_cast<float>(symbols)) {
   std::vector<uint64_t> grams;
+  reserve_large(grams, std::transform_reduce(texts.begin(), texts.end(), size_t{0}, std::plus(), std::ranges::size));
   for (size_t text = 0; text < texts_; ++text) {
     for (size_t at = 2; at < texts[text].size(); ++at) grams.push_back(trigram_at(texts[text], at) << kTextBits | text);
   }
   for (size_t order = orders_.size(); order > 0; --order) count(grams, order, discount);
+  std::vector<uint64_t> all(symbols);
+  std::iota(all.begin(), all.end(), 0);
+  const auto backoffs = orders_[0].backoffs.at(std::array{uint64_t{0}}).front();
+  const auto shares = orders_[0].discounted.at(all);
   for (size_t symbol = 0; symbol < symbols; ++symbol) {
     float* row = &unigrams_[symbol * texts_];
-    for (const auto& [text, weight] : orders_[0].backoffs.at(0)) row[text] *= weight;
-    for (const auto& [text, share] : orders_[0].discounted.at(symbol)) row[text] += share;
+    for (const auto& [text, weight] : backoffs) row[text] *= weight;
+    for (const auto& [text, share] : shares[symbol]) row[text] += share;
   }
 }
 
-void Trigrams::probabilities(Symbols tokens, size_t at, std::span<float> out) const {
-  std::copy_n(&unigrams_[tokens[at] * texts_], texts_, out.begin());
+Matrix Trigrams::probabilities(Symbols tokens) const {
+  Matrix rows(tokens.size() - 2, texts_);
+  for (size_t t = 0; t < rows.rows(); ++t) std::copy_n(&unigrams_[tokens[t + 2] * texts_], texts_, rows.row(t).begin());
+  std::vector<uint64_t> grams(rows.rows());
+  std::vector<uint64_t> contexts(rows.rows());
   for (size_t order = 2; order <= orders_.size(); ++order) {
-    const uint64_t gram = last_symbols(trigram_at(tokens, at), order);
-    for (const auto& [text, weight] : orders_[order - 1].backoffs.at(gram >> kSymbolBits)) out[text] *= weight;
-    for (const auto& [text, share] : orders_[order - 1].discounted.at(gram)) out[text] += share;
+    for (size_t t = 0; t < rows.rows(); ++t) {
+      grams[t] = last_symbols(trigram_at(tokens, t + 2), order);
+      contexts[t] = grams[t] >> kSymbolBits;
+    }
+    const auto backoffs = orders_[order - 1].backoffs.at(contexts);
+    const auto shares = orders_[order - 1].discounted.at(grams);
+    for (size_t t = 0; t < rows.rows(); ++t) {
+      float* row = rows.row(t).data();
+      for (const auto& [text, weight] : backoffs[t]) row[text] *= weight;
+      for (const auto& [text, share] : shares[t]) row[text] += share;
+    }
   }
-}
-
-void Trigrams::expect(Symbols tokens, size_t at) const {
-  const uint64_t gram = trigram_at(tokens, at);
-  orders_[1].discounted.index.expect(last_symbols(gram, 2));
-  orders_[2].backoffs.index.expect(gram >> kSymbolBits);
-  orders_[2].discounted.index.expect(gram);
+  return rows;
 }
 
 }  // namespace earmark

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "math/matrix.h"
 #include "models/vocabulary.h"
 
 namespace earmark {
@@ -23,11 +24,8 @@ class Trigrams {
 
   size_t texts() const { return texts_; }
 
-  // Under each text's model, of `tokens[at]` after the two before it.
-  void probabilities(Symbols tokens, size_t at, std::span<float> out) const;
-
-  // Starts fetching what that will need.
-  void expect(Symbols tokens, size_t at) const;
+  // A row for each token but the first two, which has its probability after the two before it under each text's model.
+  Matrix probabilities(Symbols tokens) const;
 
  private:
   // For each key, a number for some of the texts.
@@ -39,7 +37,8 @@ class Trigrams {
 
     void add(uint64_t key, Entry entry);
     void finish();
-    std::span<const Entry> at(uint64_t key) const;
+
+    std::vector<std::span<const Entry>> at(std::span<const uint64_t> wanted) const;
 
     std::vector<uint64_t> keys;
     Vocabulary index;

@@ -2,8 +2,10 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <span>
+#include <utility>
 #include <vector>
+
+#include "math/large_vector.h"
 
 namespace earmark {
 
@@ -13,10 +15,9 @@ class Vocabulary {
   static constexpr uint32_t kAbsent = ~uint32_t{0};
 
   Vocabulary() = default;
-  explicit Vocabulary(std::span<const uint64_t> keys) {
-    reserve(keys.size());
-    for (const uint64_t key : keys) add(key);
-  }
+
+  // The keys are distinct.
+  explicit Vocabulary(std::vector<uint64_t> keys) : keys_(std::move(keys)) { grow(); }
 
   uint32_t find(uint64_t key) const { return slots_[slot_of(key)].number; }
 
@@ -28,15 +29,8 @@ class Vocabulary {
     if (slot.number != kAbsent) return slot.number;
     slot = {key, static_cast<uint32_t>(keys_.size())};
     keys_.push_back(key);
-    reserve(keys_.size());
+    if (3 * keys_.size() > 2 * slots_.size()) grow();
     return static_cast<uint32_t>(keys_.size() - 1);
-  }
-
-  void reserve(size_t count) {
-    if (2 * count <= slots_.size()) return;
-    while (size_t{1} << bits_ < 2 * count) ++bits_;
-    slots_.assign(size_t{1} << bits_, {});
-    for (uint32_t i = 0; i < keys_.size(); ++i) slots_[slot_of(keys_[i])] = {keys_[i], i};
   }
 
   size_t size() const { return keys_.size(); }
@@ -47,6 +41,18 @@ class Vocabulary {
     uint64_t key = 0;
     uint32_t number = kAbsent;
   };
+
+  void grow() {
+    constexpr size_t kAhead = 16;
+    while (size_t{2} << bits_ < 3 * keys_.size()) ++bits_;
+    slots_ = std::vector<Slot>();
+    reserve_large(slots_, size_t{1} << bits_);
+    slots_.resize(size_t{1} << bits_);
+    for (uint32_t i = 0; i < keys_.size(); ++i) {
+      if (i + kAhead < keys_.size()) expect(keys_[i + kAhead]);
+      slots_[slot_of(keys_[i])] = {keys_[i], i};
+    }
+  }
 
   size_t first_slot(uint64_t key) const { return (key * 0x9e3779b97f4a7c15) >> (64 - bits_); }
 

@@ -126,7 +126,8 @@ Cohort::IsSelf Model::self_test(const Traits& voice) const {
   };
 }
 
-std::vector<Voiceprint> Model::enroll(std::span<const Recordings> people, Use use, int threads) const {
+std::vector<Voiceprint> Model::enroll(std::span<const Recordings> people, Use use, int threads,
+                                      const KnownTexts* known) const {
   // Enough to pay for reading a large model once, unless that would leave threads idle.
   const size_t batch = std::clamp<size_t>(people.size() / 4 / 16 * 16, 16, 128);
   std::vector<Voiceprint> voiceprints(people.size());
@@ -139,7 +140,7 @@ std::vector<Voiceprint> Model::enroll(std::span<const Recordings> people, Use us
       if (recording->text) writings[p].push_back(recording->text.get());
     }
   }
-  add_words(writings, {use, threads}, voiceprints);
+  add_words(writings, {use, threads, {}, known}, voiceprints);
   return voiceprints;
 }
 

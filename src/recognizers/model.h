@@ -81,7 +81,8 @@ struct Model {
   bool is_bare_network() const;
 
   // In batches that do not depend on the threads.
-  std::vector<Voiceprint> enroll(std::span<const Recordings> people, Use use, int threads) const;
+  std::vector<Voiceprint> enroll(std::span<const Recordings> people, Use use, int threads,
+                                 const KnownTexts* known = nullptr) const;
   Voiceprint enroll(const Recordings& recordings, Use use = Use::both) const;
 
   // The part of that which reads. People who are enrolled together `as_model` are a list, and learn from each other.

@@ -11,6 +11,7 @@ constexpr size_t kBlockModels = 48;
 
 // A block is scored whole while at least this share of it is asked for.
 constexpr size_t kMostWastePerTrial = 10;
+constexpr size_t kMostWasteOfWords = 4;
 
 // `chosen` are trials, in the order of their enrollments.
 std::vector<std::span<const uint32_t>> blocks_of(std::span<const uint32_t> chosen, std::span<const Trial> trials,
@@ -50,7 +51,8 @@ class BlockScorer {
         tests.push_back(trials_[i].test);
       }
     }
-    const bool dense = models.size() * tests.size() <= kMostWastePerTrial * chosen.size();
+    const size_t most_waste = systems_.first < model_.systems.size() ? kMostWastePerTrial : kMostWasteOfWords;
+    const bool dense = models.size() * tests.size() <= most_waste * chosen.size();
     if (dense) score_whole(chosen, models, tests);
     for (const uint32_t test : tests) columns_[test] = kAbsent;
     if (dense) return;

@@ -29,13 +29,14 @@ void Model::add_words(std::span<const Writings> people, const Preparation& how,
 
 double Model::score(const Voiceprint& enrolled, const Voiceprint& test, std::span<const float> scores) const {
   if (share_voice(enrolled, test)) return voice_score(enrolled, test, scores.first(systems.size()));
-  return words->fuse(scores.subspan(systems.size()));
+  return words->fuse(scores.subspan(systems.size()), amounts_of(enrolled.words, test.words));
 }
 
 std::optional<Meaning> Model::words_beside_voice(const Voiceprint& enrolled, const Voiceprint& test,
                                                  std::span<const float> scores) const {
   if (!share_words(enrolled, test) || share_a_script(enrolled.words, test.words)) return {};
-  Meaning meaning = words->meaning(words->fuse(scores.subspan(systems.size())), enrolled.words, test.words);
+  Meaning meaning = words->meaning(words->fuse(scores.subspan(systems.size()), amounts_of(enrolled.words, test.words)),
+                                   enrolled.words, test.words);
   meaning.llr *= 1 - WordModel::doubt(enrolled.words, test.words);
   return meaning.spread > 0 ? std::optional(meaning) : std::nullopt;
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 namespace earmark {
@@ -11,6 +12,14 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WordCalibration, least, most, center, log_uni
                                    weakest_rejection)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Familiarity, tokens, common, shares, distance, shortest, longest, deviation)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Joint, words_weight, correlation)
+
+static bool is_whole(const WordCalibration& calibration) {
+  constexpr size_t kTerms = WordCalibration::kTerms;
+  constexpr size_t kTailTerms = WordCalibration::kTailTerms;
+  return calibration.center.size() == kTerms && calibration.log_unit.size() == kTerms &&
+         calibration.log_odds.size() == 2 * kTerms && calibration.common.size() == kTailTerms &&
+         calibration.rare.size() == kTailTerms;
+}
 
 void put_archive(const Archive& archive, const std::string& prefix, nlohmann::json& headers, Container& file) {
   for (const auto& [name, blob] : archive.blobs)
@@ -35,6 +44,7 @@ void put_words(const WordModel& words, const Joint& joint, Container& file) {
   nlohmann::json header = {{"fusion", words.fusion}, {"vouched", words.vouched}, {"joint", joint}};
   if (words.calibration) {
     header["calibration"] = *words.calibration;
+    header["scales"] = words.scales;
     header["familiarity"] = words.familiarity;
   }
   for (const WordSystem& system : words.systems) put_archive(*system.archive, "words/", header["systems"], file);
@@ -49,11 +59,10 @@ WordModel take_words(Container& file, const std::string& name, Joint& joint) {
   require_whole(!words.systems.empty() && (words.fusion.empty() || words.fusion.size() == words.systems.size()));
   joint = header.at("joint");
   if (!header.contains("calibration")) return words;
-  const WordCalibration& calibration = words.calibration.emplace(header["calibration"].get<WordCalibration>());
-  constexpr size_t kTerms = WordCalibration::kTerms;
-  require_whole(calibration.center.size() == kTerms && calibration.log_unit.size() == kTerms &&
-                calibration.log_odds.size() == 2 * kTerms && calibration.common.size() == WordCalibration::kTailTerms &&
-                calibration.rare.size() == WordCalibration::kTailTerms);
+  words.calibration = header["calibration"].get<WordCalibration>();
+  words.scales = header.at("scales");
+  require_whole(is_whole(*words.calibration) && std::ranges::all_of(words.scales, is_whole) &&
+                (words.scales.empty() || words.scales.size() == words.fusion.size()));
   const Familiarity& usual = words.familiarity = header.at("familiarity");
   require_whole((usual.tokens == Tokens::words || usual.tokens == Tokens::prose) &&
                 usual.shares.size() == usual.common.size() + 1 && usual.distance.size() == 3 &&

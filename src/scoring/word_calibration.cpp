@@ -30,9 +30,8 @@ WordTerms terms_of(const Amounts& amounts, const Amounts& least, const Amounts& 
   const float several = 1 - 1 / std::min(amounts.texts, most.texts);
   // A finished model has more rivals than any that the held-out speakers met. Strangers' scores fall with one over the
   // root of that count, which can be carried a little way.
-  const float rivals =
-      3 - 3 * std::sqrt((1 + least.rivals) /
-                        (1 + std::clamp(amounts.rivals, least.rivals, std::max(least.rivals, 1.75F * most.rivals))));
+  const float farthest = std::max(least.rivals, most.rivals + 2 * (most.rivals - least.rivals));
+  const float rivals = 3 - 3 * std::sqrt((1 + least.rivals) / (1 + std::clamp(amounts.rivals, least.rivals, farthest)));
   return {kConstantTerm,
           enrolled,
           test,
@@ -131,6 +130,11 @@ WordCalibration WordCalibration::fit(std::span<const WordTrial> trials, double m
   }
   fitted.weakest_rejection = weakest_rejection_of(llrs);
   return fitted;
+}
+
+Spread WordCalibration::strangers(const Amounts& amounts) const {
+  const WordTerms terms = terms_of(amounts, least, most);
+  return {static_cast<float>(dot(terms, center)), static_cast<float>(std::exp(dot(terms, log_unit)))};
 }
 
 double WordCalibration::slope(const Amounts& amounts) const {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "scoring/calibration.h"
+#include "scoring/normalizer.h"
 
 namespace earmark {
 
@@ -33,6 +34,8 @@ struct WordCalibration {
   static WordCalibration fit(std::span<const WordTrial> trials, double margin);
 
   Meaning operator()(double score, const Amounts& amounts) const;
+
+  Spread strangers(const Amounts& amounts) const;
 
   // How much the `llr` grows with the score.
   double slope(const Amounts& amounts) const;

@@ -39,21 +39,26 @@ std::vector<LabeledText> texts_of(std::span<const Writer> people) {
   return texts;
 }
 
-std::vector<float> fusion_of(const WordModel& model, const WordTrials& trials) {
+void fit_fusion_of(WordModel& model, WordTrials& trials) {
   constexpr double kRidge = 0.002;
-  if (model.systems.size() == 1) return {};
+  const bool equal =
+      std::ranges::all_of(model.systems, [](const WordSystem& system) { return system.recipe.equal_weight; });
+  Matrix scores = trials.scores;
+  // The amount of text moves some systems' scores far more than its author does.
+  for (size_t s = 0; !equal && s < scores.columns(); ++s) {
+    for (size_t i = 0; i < scores.rows(); ++i) trials.list[i].score = scores.row(i)[s];
+    const WordCalibration& own = model.scales.emplace_back(WordCalibration::fit(trials.list, 0));
+    for (size_t i = 0; i < scores.rows(); ++i)
+      scores.row(i)[s] = own.strangers(trials.list[i].amounts)(scores.row(i)[s]);
+  }
   Matrix targets;
   Matrix nontargets;
-  for (size_t i = 0; i < trials.list.size(); ++i)
-    (trials.list[i].target ? targets : nontargets).append(trials.scores.row(i));
-  std::vector<float> weights = fit_fusion(targets, nontargets, kRidge);
-  weights.pop_back();
-  if (!std::ranges::all_of(model.systems, [](const WordSystem& system) { return system.recipe.equal_weight; }))
-    return weights;
+  for (size_t i = 0; i < scores.rows(); ++i) (trials.list[i].target ? targets : nontargets).append(scores.row(i));
+  model.fusion = fit_fusion(targets, nontargets, kRidge);
+  model.fusion.pop_back();
   const Matrix of_systems = transpose(nontargets);
-  for (size_t s = 0; s < weights.size(); ++s)
-    weights[s] = static_cast<float>(1 / (moments(of_systems.row(s)).deviation + 1e-9));
-  return weights;
+  for (size_t s = 0; equal && s < of_systems.rows(); ++s)
+    model.fusion[s] = static_cast<float>(1 / (moments(of_systems.row(s)).deviation + 1e-9));
 }
 
 // Few speakers are dealt again and again, so that most pairs of them meet.
@@ -103,9 +108,9 @@ TrainedWords train_words(const WordJob& job) {
   draw_held_out(people, trained.speakers, job, trials);
   const auto targets = static_cast<size_t>(std::ranges::count(trials.list, true, &WordTrial::target));
   if (targets == 0 || targets == trials.list.size()) return trained;
-  model.fusion = fusion_of(model, trials);
+  if (model.systems.size() > 1) fit_fusion_of(model, trials);
   for (size_t i = 0; i < trials.list.size(); ++i)
-    trials.list[i].score = static_cast<float>(model.fuse(trials.scores.row(i)));
+    trials.list[i].score = static_cast<float>(model.fuse(trials.scores.row(i), trials.list[i].amounts));
   // Systems that learned from only some of the speakers find strangers more alike than the last ones will, which is
   // caution enough.
   model.calibration = WordCalibration::fit(trials.list, job.learns ? 0 : margin_for_few_pairs(trials.pairs.size()));

@@ -24,11 +24,6 @@ SparseVector counted(std::span<const uint64_t> grams, const Vocabulary& vocabula
   return counts.take();
 }
 
-std::string_view blob_of(const Archive& archive, const std::string& name) {
-  require_whole(archive.blobs.contains(name));
-  return archive.blobs.at(name);
-}
-
 // Seven bits to a byte, the lowest first.
 void append_number(uint32_t number, std::string& bytes) {
   for (; number >= 0x80; number >>= 7) bytes += static_cast<char>(number | 0x80);
@@ -47,6 +42,11 @@ uint32_t take_number(std::string_view& bytes) {
 }
 
 }  // namespace
+
+std::string_view blob_of(const Archive& archive, const std::string& name) {
+  require_whole(archive.blobs.contains(name));
+  return archive.blobs.at(name);
+}
 
 Tokenizer::Tokenizer(const WordRecipe& recipe) : cues_(recipe.cues) {
   if (!recipe.key_list.empty()) keys_.emplace(recipe.key_list);

@@ -69,6 +69,9 @@ void weigh(SparseVector& vector, std::span<const float> weights);
 std::vector<Habit> habits_in(const Stream& stream, Orders orders, const Vocabulary& vocabulary,
                              const std::function<double(uint32_t gram, size_t count)>& weight_of);
 
+// Throws ModelError if it is missing.
+std::string_view blob_of(const Archive& archive, const std::string& name);
+
 void save_vocabulary(const Vocabulary& vocabulary, const std::string& name, Archive& archive);
 Vocabulary load_vocabulary(const Archive& archive, const std::string& name);
 

@@ -30,11 +30,11 @@ class Ngrams : public WordRecognizer {
         total_(archive.header.at("total")) {
     require_whole(background_.size() == vocabulary_.size() && total_ > 0 && symbols_ > 0);
     if (!recipe.conditional) return;
-    const Vocabulary distinct = load_vocabulary(archive, "contexts");
-    background_.resize(vocabulary_.size() + distinct.size());
-    for (const uint64_t context : values_of<uint64_t>(archive.blobs.at("contexts.keys"))) {
+    Vocabulary distinct;
+    for (const uint64_t context : values_of<uint64_t>(blob_of(archive, "contexts"))) {
       require_whole(contexts_.size() < vocabulary_.size());
-      const size_t dimension = vocabulary_.size() + distinct.find(context);
+      const size_t dimension = vocabulary_.size() + distinct.add(context);
+      background_.resize(vocabulary_.size() + distinct.size());
       background_[dimension] += background_[contexts_.size()];
       contexts_.push_back(static_cast<uint32_t>(dimension));
     }
@@ -154,7 +154,7 @@ void train(std::span<const LabeledText> texts, const WordRecipe& recipe, int thr
   }
   save_vocabulary(counted.vocabulary, "grams", archive);
   archive.put("counts", kept_counts);
-  if (recipe.conditional) archive.blobs["contexts.keys"] = bytes_of(kept_contexts);
+  if (recipe.conditional) archive.blobs["contexts"] = bytes_of(kept_contexts);
   archive.header["symbols"] = symbols.size();
   archive.header["total"] = std::accumulate(kept_counts.begin(), kept_counts.end(), 0.0);
 }

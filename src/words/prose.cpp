@@ -33,6 +33,7 @@ class TrigramPanel {
     for (auto& [person, count] : members_) {
       const size_t spare = people[person].size() - length;
       count = std::min(kMostSlices, 1 + (spare + length * 7 / 8) / length);
+      shares_.resize(shares_.size() + count, 1 / static_cast<float>(count * members_.size()));
       for (size_t n = 0; n < count; ++n)
         slices.push_back(std::span(people[person]).subspan(count == 1 ? spare / 2 : spare * n / (count - 1), length));
     }
@@ -41,33 +42,22 @@ class TrigramPanel {
 
   // Each person's mean log probability, less the mean of those. It is zero for one with too little text.
   std::vector<float> leads(std::span<const uint16_t> symbols) const {
-    // The panel's mean has this share, so that no one token decides.
-    constexpr float kCommonShare = 0.3F;
-    constexpr size_t kAhead = 6;
-    constexpr size_t kFactorsPerLog = 16;
+    // More of a long text would add time and no certainty.
+    constexpr size_t kStretch = 128;
+    constexpr size_t kMostStretches = 20;
     std::vector<float> leads(people_);
     if (!trigrams_ || symbols.size() < 3) return leads;
-    const size_t slices = trigrams_->texts();
-    std::vector<float> shares;
-    for (const auto& [person, count] : members_)
-      shares.resize(shares.size() + count, 1 / static_cast<float>(count * members_.size()));
-    std::vector<float> probabilities(slices);
-    std::vector<float> products(slices, 1);
-    std::vector<double> sums(slices);
-    for (size_t at = 2; at < symbols.size(); ++at) {
-      if (at + kAhead < symbols.size()) trigrams_->expect(symbols, at + kAhead);
-      trigrams_->probabilities(symbols, at, probabilities);
-      const float factor =
-          (1 - kCommonShare) / std::transform_reduce(shares.begin(), shares.end(), probabilities.begin(), 1e-30F);
-      for (size_t s = 0; s < slices; ++s) products[s] *= factor * probabilities[s] + kCommonShare;
-      if (at % kFactorsPerLog != 0 && at + 1 < symbols.size()) continue;
-      for (size_t s = 0; s < slices; ++s) sums[s] += std::log(std::exchange(products[s], 1));
+    std::vector<double> sums(shares_.size());
+    size_t tokens = 0;
+    for (const auto stretch : cut_into(symbols.subspan(2), kStretch, kMostStretches)) {
+      add_logs(trigrams_->probabilities({stretch.data() - 2, stretch.size() + 2}), sums);
+      tokens += stretch.size();
     }
-    const double mean = std::inner_product(shares.begin(), shares.end(), sums.begin(), 0.0);
+    const double mean = std::inner_product(shares_.begin(), shares_.end(), sums.begin(), 0.0);
     auto sum = sums.begin();
     for (const auto& [person, count] : members_) {
       for (size_t n = 0; n < count; ++n)
-        leads[person] += static_cast<float>((*sum++ - mean) / static_cast<double>(count * symbols.size()));
+        leads[person] += static_cast<float>((*sum++ - mean) / static_cast<double>(count * tokens));
     }
     return leads;
   }
@@ -78,7 +68,22 @@ class TrigramPanel {
     size_t slices;
   };
 
+  // Of each probability over the panel's mean. That mean is mixed in, so that no one token decides.
+  void add_logs(const Matrix& probabilities, std::span<double> sums) const {
+    constexpr float kCommonShare = 0.3F;
+    constexpr size_t kFactorsPerLog = 16;
+    std::vector<float> products(sums.size(), 1);
+    for (size_t t = 0; t < probabilities.rows(); ++t) {
+      const std::span<const float> row = probabilities.row(t);
+      const float factor = (1 - kCommonShare) / std::transform_reduce(row.begin(), row.end(), shares_.begin(), 1e-30F);
+      for (size_t s = 0; s < row.size(); ++s) products[s] *= factor * row[s] + kCommonShare;
+      if ((t + 1) % kFactorsPerLog != 0 && t + 1 < probabilities.rows()) continue;
+      for (size_t s = 0; s < row.size(); ++s) sums[s] += std::log(std::exchange(products[s], 1));
+    }
+  }
+
   size_t people_;
+  std::vector<float> shares_;  // of each slice in the panel's mean
   std::vector<Member> members_;
   std::optional<Trigrams> trigrams_;
 };
@@ -115,13 +120,32 @@ std::vector<SparseVector> chunks_of(const StyleSpace& space, std::span<const uin
   return chunks;
 }
 
-// At most `most`, from all over. Together they weigh the same however many they are.
-void add_examples(std::span<const SparseVector> chunks, size_t most, bool positive, double weight,
+// Each person weighs the same however many their chunks are. A long list has only some of each, as rivals.
+void add_examples(std::span<const SparseVector> chunks, size_t machine, size_t rivals,
                   std::vector<SvmExample>& examples) {
+  constexpr double kPersonWeight = 1200;
   constexpr double kHighestCost = 30;
-  const size_t count = std::min(most, chunks.size());
-  const auto cost = static_cast<float>(std::min(kHighestCost, weight / static_cast<double>(count)));
-  for (size_t n = 0; n < count; ++n) examples.push_back({&chunks[n * chunks.size() / count], positive, cost});
+  constexpr size_t kMostRivalChunks = 12'000;
+  const auto cost = [&](double weight, size_t count) {
+    return static_cast<float>(std::min(kHighestCost, weight / static_cast<double>(count)));
+  };
+  const size_t allowed = kMostRivalChunks / std::max<size_t>(1, rivals);
+  const size_t as_rival = std::min(allowed, chunks.size());
+  for (size_t n = 0; n < chunks.size(); ++n) {
+    const bool chosen = (n + 1) * as_rival / chunks.size() > n * as_rival / chunks.size();
+    if (!chosen && machine >= kMostSvms) continue;
+    examples.push_back({&chunks[n], machine, cost(kPersonWeight, chunks.size()),
+                        chosen ? cost(std::min(kPersonWeight, static_cast<double>(allowed)), as_rival) : 0});
+  }
+}
+
+Moments of_negatives(std::span<const SvmExample> examples, size_t machine, std::span<const float> weights) {
+  constexpr size_t kEnough = 3000;
+  std::vector<float> scores;
+  for (size_t i = 0; i < examples.size(); i += 1 + examples.size() / (kEnough + 1)) {
+    if (examples[i].owner != machine) scores.push_back(dot(*examples[i].vector, weights));
+  }
+  return scores.empty() ? Moments() : moments(scores);
 }
 
 class Prose : public WordRecognizer {
@@ -147,7 +171,7 @@ class Prose : public WordRecognizer {
       const StyleSpace& space = no_list_->space;
       const Symbols symbols = space.symbols_of(print->stream);
       print->lineup = no_list_;
-      print->hyperplane = hyperplane_of(std::array{chunks_of(space, symbols)}, 0, space.dimensions());
+      print->hyperplane = hyperplanes_of(std::array{chunks_of(space, symbols)}, 0, space.dimensions()).front();
       if (how.use == Use::both) print->alone = vector_of_test(space, symbols);
     });
     return prints;
@@ -196,30 +220,32 @@ class Prose : public WordRecognizer {
     return static_cast<float>((weight(a) * a.svm(b.alone) + weight(b) * b.svm(a.alone)) / (weight(a) + weight(b)));
   }
 
-  std::vector<float> hyperplane_of(std::span<const std::vector<SparseVector>> chunks, size_t own,
-                                   size_t dimensions) const {
-    constexpr double kPersonWeight = 1200;
+  // For the people from `first` on, as many as are trained at once.
+  std::vector<std::vector<float>> hyperplanes_of(std::span<const std::vector<SparseVector>> chunks, size_t first,
+                                                 size_t dimensions) const {
     constexpr size_t kMostRivals = 200;
-    constexpr size_t kMostRivalChunks = 12'000;
+    const size_t machines = std::min(kMostSvms, chunks.size() - first);
+    const size_t others = std::min(kMostRivals, chunks.size() - machines);
     std::vector<SvmExample> examples;
-    add_examples(background_, background_.size(), false, static_cast<double>(background_.size()), examples);
-    add_examples(chunks[own], chunks[own].size(), true, kPersonWeight, examples);
-    const size_t rivals = std::min(kMostRivals, chunks.size() - 1);
-    for (size_t r = 0; r < rivals; ++r) {
-      const size_t rival = (own + 1 + r * (chunks.size() - 1) / rivals) % chunks.size();
-      add_examples(chunks[rival], kMostRivalChunks / rivals, false,
-                   std::min(kPersonWeight, static_cast<double>(kMostRivalChunks) / static_cast<double>(rivals)),
-                   examples);
+    examples.reserve(background_.size());
+    for (const SparseVector& chunk : background_) examples.push_back({&chunk, kMostSvms, 0, 1});
+    for (size_t m = 0; m < machines; ++m) add_examples(chunks[first + m], m, machines + others - 1, examples);
+    for (size_t n = 0; n < others; ++n) {
+      const size_t rival = (first + machines + n * (chunks.size() - machines) / others) % chunks.size();
+      add_examples(chunks[rival], kMostSvms, machines + others - 1, examples);
     }
-    std::vector<float> hyperplane = fit_sparse_svm(examples, dimensions);
-    // Z-norm, so that little text and much give scores on one scale.
-    std::vector<float> scores(background_.size());
-    std::ranges::transform(background_, scores.begin(),
-                           [&](const SparseVector& chunk) { return dot(chunk, hyperplane); });
-    const Moments usual = moments(scores);
-    hyperplane.back() = static_cast<float>(-usual.mean);
-    scale(hyperplane, 1 / (usual.deviation + 1e-3));
-    return hyperplane;
+    const Matrix fitted = fit_sparse_svms(examples, machines, dimensions);
+    std::vector<std::vector<float>> hyperplanes(machines);
+    for (size_t m = 0; m < machines; ++m) {
+      // Z-norm, so that little text and much give scores on one scale. In another language, the background hardly
+      // varies along the hyperplane, and only the rivals show the scale.
+      const Moments usual = of_negatives(std::span(examples).first(background_.size()), m, fitted.row(m));
+      const Moments rivals = of_negatives(std::span(examples).subspan(background_.size()), m, fitted.row(m));
+      hyperplanes[m].assign(fitted.row(m).begin(), fitted.row(m).end());
+      hyperplanes[m].back() = static_cast<float>(-usual.mean);
+      scale(hyperplanes[m], 1 / (std::max(usual.deviation, 0.8 * rivals.deviation) + 1e-3));
+    }
+    return hyperplanes;
   }
 
   SharedPrints line_up(std::span<const Writings> people, const Preparation& how) const {
@@ -228,18 +254,20 @@ class Prose : public WordRecognizer {
     std::vector<std::vector<SparseVector>> chunks(people.size());
     parallel_for(people.size(), how.threads, [&](size_t p) { chunks[p] = chunks_of(lineup->space, symbols[p]); });
     SharedPrints prints(people.size());
-    parallel_for(people.size() + 1, how.threads, [&](size_t job) {
+    parallel_for(1 + (people.size() + kMostSvms - 1) / kMostSvms, how.threads, [&](size_t job) {
       if (job == 0) {
         if (trigram_weight_ > 0) lineup->panel.emplace(symbols, lineup->space.symbol_count());
         return;
       }
-      const size_t p = job - 1;
-      if (how.only.value_or(p) != p) return;
-      const auto print = std::make_shared<ProsePrint>();
-      print->lineup = lineup;
-      print->place = p;
-      print->hyperplane = hyperplane_of(chunks, p, lineup->space.dimensions());
-      prints[p] = print;
+      if (how.only && *how.only / kMostSvms != job - 1) return;
+      size_t place = (job - 1) * kMostSvms;
+      for (std::vector<float>& hyperplane : hyperplanes_of(chunks, place, lineup->space.dimensions())) {
+        const auto print = std::make_shared<ProsePrint>();
+        print->lineup = lineup;
+        print->place = place;
+        print->hyperplane = std::move(hyperplane);
+        prints[place++] = print;
+      }
     });
     return prints;
   }

@@ -1,8 +1,8 @@
 // The chain of the voice vectors, on n-gram counts: reliability weights, centering, WCCN, the cosine and adaptive
 // S-norm.
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <numbers>
 
 #include "base/error.h"
 #include "base/parallel.h"
@@ -16,7 +16,13 @@ namespace earmark {
 namespace {
 
 void damp(SparseVector& counts) {
-  for (float& count : counts.values) count = count == 1 ? std::numbers::ln2_v<float> : std::log1p(count);
+  static const auto small = [] {
+    std::array<float, 64> logs;
+    for (size_t n = 0; n < logs.size(); ++n) logs[n] = std::log1p(static_cast<float>(n));
+    return logs;
+  }();
+  for (float& count : counts.values)
+    count = count < small.size() ? small[static_cast<size_t>(count)] : std::log1p(count);
 }
 
 // One part of the recipe, as a stretch of the vector.
@@ -62,6 +68,7 @@ class Transcripts : public WordRecognizer {
       dimensions_ += block.weights.size();
     }
     rows_ = load_rows(archive, "rows", dimensions_);
+    index_ = SparseIndex(pointers_to(rows_), dimensions_);
     const size_t size = rows_.size();
     const std::vector<uint32_t> speakers = archive.header.at("speakers");
     require_whole(size > 0 && speakers.size() == size && std::ranges::max(speakers) < size);
@@ -82,10 +89,10 @@ class Transcripts : public WordRecognizer {
   }
 
   SharedPrints prepare(std::span<const Writings> people, const Preparation& how) const override {
-    constexpr size_t kBatch = 64;
+    constexpr size_t kBatch = 192;
     SharedPrints prints(people.size());
     parallel_runs(people.size(), kBatch, how.threads, [&](size_t first, size_t end) {
-      std::ranges::move(prepare_batch(people.subspan(first, end - first), how.use), &prints[first]);
+      std::ranges::move(prepare_batch(people.subspan(first, end - first), how), &prints[first]);
     });
     return prints;
   }
@@ -112,7 +119,7 @@ class Transcripts : public WordRecognizer {
 
   std::vector<Habit> explain(const WordPrint& model, const Text& test) const override {
     const auto& enrolled = as<TranscriptPrint>(&model);
-    const SharedPrints prints = prepare_batch(std::array{Writings{&test}}, Use::as_test);
+    const SharedPrints prints = prepare_batch(std::array{Writings{&test}}, {Use::as_test});
     const auto& tested = as<TranscriptPrint>(prints.front().get());
     std::vector<float> weights(dimensions_);
     std::vector<float> mean(dimensions_);
@@ -154,6 +161,13 @@ class Transcripts : public WordRecognizer {
     return whole;
   }
 
+  Matrix kernels_of(std::span<const TranscriptPrint> prints) const {
+    Matrix kernels(prints.size(), rows_.size());
+    for (size_t i = 0; i < prints.size(); ++i)
+      std::copy_n(prints[i].as_test.begin(), rows_.size(), kernels.row(i).begin());
+    return kernels;
+  }
+
   // Scales the print and its nuisance to a whitened length of 1.
   void to_unit_length(TranscriptPrint& print, std::span<float> nuisance) const {
     const float with_mean = print.as_test[rows_.size()];
@@ -165,8 +179,9 @@ class Transcripts : public WordRecognizer {
   }
 
   // Each person's mean text. `nuisance` gets a row for each.
-  std::vector<TranscriptPrint> means_of(std::span<const Writings> people, Matrix& nuisance) const {
-    constexpr size_t kBatch = 128;
+  std::vector<TranscriptPrint> means_of(std::span<const Writings> people, const Preparation& how,
+                                        Matrix& nuisance) const {
+    constexpr size_t kBatch = 192;
     std::vector<std::pair<size_t, const Text*>> texts;
     for (size_t p = 0; p < people.size(); ++p) {
       for (const Text* text : people[p]) texts.emplace_back(p, text);
@@ -175,17 +190,26 @@ class Transcripts : public WordRecognizer {
     nuisance = Matrix(people.size(), rows_.size());
     SparseSum sum;
     for (size_t first = 0; first < texts.size(); first += kBatch) {
-      std::vector<SparseVector> vectors(std::min(kBatch, texts.size() - first));
-      for (size_t i = 0; i < vectors.size(); ++i) vectors[i] = vector_of(*texts[first + i].second);
-      Matrix kernels = sparse_products(pointers_to(vectors), pointers_to(rows_), dimensions_);
-      std::vector<TranscriptPrint> own(vectors.size());
+      std::vector<TranscriptPrint> own(std::min(kBatch, texts.size() - first));
+      std::vector<TranscriptPrint*> fresh;
+      std::vector<const SparseVector*> vectors;
       for (size_t i = 0; i < own.size(); ++i) {
-        const float with_mean = wccn_.center(kernels.row(i));
-        own[i].sparse = std::move(vectors[i]);
-        own[i].as_test.assign(kernels.row(i).begin(), kernels.row(i).end());
-        own[i].as_test.insert(own[i].as_test.end(), {with_mean, 1});
+        const Text* text = texts[first + i].second;
+        if (how.known != nullptr && how.known->contains(text)) {
+          own[i] = as<TranscriptPrint>((*how.known->at(text))[how.system].get());
+          continue;
+        }
+        own[i].sparse = vector_of(*text);
+        fresh.push_back(&own[i]);
+        vectors.push_back(&own[i].sparse);
       }
-      Matrix taken = row_products(kernels, wccn_.nuisance);
+      Matrix products = index_.products(vectors);
+      for (size_t n = 0; n < fresh.size(); ++n) {
+        const float with_mean = wccn_.center(products.row(n));
+        fresh[n]->as_test.assign(products.row(n).begin(), products.row(n).end());
+        fresh[n]->as_test.insert(fresh[n]->as_test.end(), {with_mean, 1});
+      }
+      Matrix taken = row_products(kernels_of(own), wccn_.nuisance);
       for (size_t i = 0; i < own.size(); ++i) {
         const size_t person = texts[first + i].first;
         to_unit_length(own[i], taken.row(i));
@@ -201,13 +225,12 @@ class Transcripts : public WordRecognizer {
     return means;
   }
 
-  SharedPrints prepare_batch(std::span<const Writings> people, Use use) const {
+  SharedPrints prepare_batch(std::span<const Writings> people, const Preparation& how) const {
+    const Use use = how.use;
     Matrix nuisance;
-    std::vector<TranscriptPrint> means = means_of(people, nuisance);
-    Matrix kernels;
-    for (const TranscriptPrint& mean : means) kernels.append(std::span(mean.as_test).first(rows_.size()));
+    std::vector<TranscriptPrint> means = means_of(people, how, nuisance);
     // As in PLDA, the fewer a person's texts, the more the ways count in which the background's speakers differ.
-    const Matrix of_speakers = row_products(kernels, wccn_.to_speakers);
+    const Matrix of_speakers = row_products(kernels_of(means), wccn_.to_speakers);
     Matrix shared = row_products(of_speakers, wccn_.speaker_metric);
     for (size_t p = 0; p < people.size(); ++p)
       scale(shared.row(p), recipe_.speaker_weight / static_cast<double>(people[p].size()));
@@ -242,6 +265,7 @@ class Transcripts : public WordRecognizer {
   std::vector<Block> blocks_;
   size_t dimensions_ = 0;
   std::vector<SparseVector> rows_;  // the background's, which are also the cohort
+  SparseIndex index_;
   SparseWccn wccn_;
   Normalizer normalizer_{Norm::adaptive};
 };
@@ -314,7 +338,7 @@ void train(std::span<const LabeledText> all, const WordRecipe& recipe, int threa
   save_rows(rows, "rows", archive);
   rows = load_rows(archive, "rows", dimensions);
   const SparseWccn wccn =
-      SparseWccn::fit(sparse_kernel(pointers_to(rows), dimensions, threads), speakers, recipe.ridge, threads);
+      SparseWccn::fit(SparseIndex::kernel(pointers_to(rows), dimensions, threads), speakers, recipe.ridge, threads);
   archive.header["speakers"] = speakers;
   archive.header["mean_square"] = wccn.mean_square;
   archive.put("mean_products", wccn.mean_products);

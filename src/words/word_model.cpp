@@ -46,7 +46,7 @@ std::vector<Wordprint> WordModel::enroll(std::span<const Writings> people, const
   std::vector<Wordprint> wordprints(people.size());
   std::vector<Writings> writers;
   std::vector<Wordprint*> theirs;
-  Preparation among_writers{how.use, how.threads};
+  Preparation among_writers{how.use, how.threads, {}, how.known};
   for (size_t p = 0; p < people.size(); ++p) {
     if (people[p].empty()) continue;
     if (how.only == p) among_writers.only = writers.size();
@@ -82,13 +82,17 @@ std::vector<Wordprint> WordModel::enroll(std::span<const Writings> people, const
     for (size_t w = 0; w < writers.size(); ++w) {
       if (among_writers.only.value_or(w) == w) theirs[w]->prints.push_back(prints[w]);
     }
+    ++among_writers.system;
   }
   return wordprints;
 }
 
-double WordModel::fuse(std::span<const float> scores) const {
-  if (!fusion.empty()) return std::inner_product(scores.begin(), scores.end(), fusion.begin(), 0.0);
-  return std::accumulate(scores.begin(), scores.end(), 0.0) / static_cast<double>(scores.size());
+double WordModel::fuse(std::span<const float> scores, const Amounts& amounts) const {
+  if (fusion.empty()) return std::accumulate(scores.begin(), scores.end(), 0.0) / static_cast<double>(scores.size());
+  double sum = 0;
+  for (size_t s = 0; s < scores.size(); ++s)
+    sum += fusion[s] * (scales.empty() ? scores[s] : scales[s].strangers(amounts)(scores[s]));
+  return sum;
 }
 
 Amounts amounts_of(const Wordprint& enrolled, const Wordprint& test) {
@@ -120,7 +124,8 @@ std::vector<Habit> WordModel::explain(const Wordprint& enrolled, const Wordprint
   const double per_score = calibration ? calibration->slope(amounts_of(enrolled, test)) : 1;
   std::map<std::string, Habit> merged;
   for (size_t s = 0; s < systems.size(); ++s) {
-    const double share = fusion.empty() ? 1 / static_cast<double>(systems.size()) : fusion[s];
+    const double unit = scales.empty() ? 1 : scales[s].strangers(amounts_of(enrolled, test)).unit;
+    const double share = fusion.empty() ? 1 / static_cast<double>(systems.size()) : fusion[s] / unit;
     for (const Habit& habit : systems[s].recognizer->explain(*enrolled.prints[s], text)) {
       Habit& sum = merged[habit.spelling];
       sum = {habit.spelling, std::max(sum.count, habit.count), sum.weight + per_score * share * habit.weight};

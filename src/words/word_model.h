@@ -42,7 +42,8 @@ struct Wordprint {
 struct WordModel {
   std::string name;
   std::vector<WordSystem> systems{};
-  std::vector<float> fusion{};  // a weight for each system; without them, scores are averaged
+  std::vector<float> fusion{};            // a weight for each system; without them, scores are averaged
+  std::vector<WordCalibration> scales{};  // none, or each system's own, which puts strangers at 0 before a fusion
   std::optional<WordCalibration> calibration{};
   Familiarity familiarity{};
   bool vouched = false;
@@ -55,7 +56,7 @@ struct WordModel {
   // Someone with no texts gets an empty print.
   std::vector<Wordprint> enroll(std::span<const Writings> people, const Preparation& how) const;
 
-  double fuse(std::span<const float> scores) const;
+  double fuse(std::span<const float> scores, const Amounts& amounts) const;
 
   // From 0 to 1: how far the texts lie outside what the calibration saw.
   static double doubt(const Wordprint& enrolled, const Wordprint& test);

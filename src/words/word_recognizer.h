@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "data/use.h"
@@ -26,10 +27,16 @@ struct WordPrint {
 using SharedPrints = std::vector<std::shared_ptr<const WordPrint>>;
 using WordPrints = std::span<const WordPrint* const>;
 
+using KnownTexts = std::unordered_map<const Text*, const SharedPrints*>;
+
 struct Preparation {
   Use use = Use::both;
   int threads = 1;
   std::optional<size_t> only{};  // the rest are there as rivals, and need not be scored
+
+  // Prints that were made of single texts as tests, and may spare work. A system finds its own by its number.
+  const KnownTexts* known = nullptr;
+  size_t system = 0;
 };
 
 // A word, a phrase or a habit of a text, and how much it adds to a score.

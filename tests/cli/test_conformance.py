@@ -12,7 +12,7 @@ from training_support import columns_of, eer_of, pieces, small_options
 from bench.corpora import EARMARK
 
 HELP = subprocess.run([EARMARK, "train", "--help"], capture_output=True, text=True, check=True).stdout
-METHODS = re.findall(r"^  (\S+)", HELP.split("Methods:")[1], re.MULTILINE)
+METHODS = re.findall(r"^  (\S+)", HELP.split("Methods for ")[1], re.MULTILINE)
 PRETRAINED = ["campplus", "builtin"]
 
 

@@ -1,0 +1,126 @@
+"""Text through the commands that take recordings."""
+
+import random
+import textwrap
+from pathlib import Path
+
+import pytest
+from support import read_table, voice
+from text_support import novel, passage, prose, write_corpus
+
+from bench.corpora import write_table
+from bench.text_corpora import Conversations, attribute, eers_by_sides, tasks_of
+
+LICENSES = Path("/usr/share/common-licenses")
+
+
+def candidates(answer):
+    return {candidate["speaker"]: candidate["llr"] for candidate in answer["candidates"]}
+
+
+def test_texts_are_enrolled_and_identified_with_no_model_named(earmark, tmp_path):
+    folder = write_corpus(tmp_path / "people", range(3)).parent
+    (folder / "README.txt").write_text("Nobody's.")
+    enrolled = earmark.run("enroll", "--manifest", folder)
+    assert (enrolled.status, enrolled.err) == (0, "")
+    assert "Enrolled p1: 4 texts, 1,600 words, with prose." in enrolled.out
+    assert len(earmark("enroll", "p1", folder / "p1/0.txt")["already_enrolled"]) == 1
+    assert "already enrolled as 'p1'" in earmark.error("enroll", "p2", folder / "p1/0.txt")
+    answer = earmark("identify", "-", stdin=prose(1, 9).encode())["results"][0]
+    assert (answer["model"], answer["words"], next(iter(candidates(answer)))) == ("prose", 400, "p1")
+    assert earmark.run("verify", "p2", "-", "--json", stdin=prose(1, 9).encode()).json["llr"] == candidates(answer)["p2"]
+
+
+def test_one_store_holds_voices_and_texts(earmark, tmp_path):
+    earmark("enroll", "Ann", LICENSES / "Artistic")
+    assert "words alone" in earmark.error("identify", voice("June"))
+    earmark("enroll", "June", voice("June", 0), voice("June", 1))
+    earmark("enroll", "Ann", voice("Allison"))
+    assert "voice alone" in earmark.error("verify", "June", LICENSES / "BSD")
+    earmark("speakers", "export", "all.db")
+    earmark("speakers", "import", "all.db", "--store", "copy.db")
+    earmark("speakers", "reembed", "--model", "builtin", "--store", "copy.db")
+    by_voice, by_words = earmark("identify", voice("June", 2), LICENSES / "BSD", "--store", "copy.db")["results"]
+    assert (by_voice["speaker"], by_voice["model"]) == ("June", "builtin")
+    assert (list(candidates(by_words)), by_words["model"]) == (["Ann"], "prose")
+    earmark("speakers", "forget", "Ann")
+    assert b"Copyright Holder" not in earmark.store.read_bytes()
+    assert b"Copyright Holder" in (tmp_path / "all.db").read_bytes()
+
+
+def test_a_text_and_a_voice_are_not_compared(earmark):
+    assert "is text, and the other is not" in earmark.error("compare", LICENSES / "BSD", voice("June"))
+    assert "a voice is needed" in earmark.error("compare", LICENSES / "BSD", LICENSES / "GPL", "--model", "builtin")
+    assert "--transcript" in earmark.error("compare", voice("June"), voice("Carlo"), "--model", "prose")
+    (earmark.folder / "page.wav").write_text("<html>Not found</html>" * 200)
+    assert "not an audio" in earmark.error("enroll", "Ann", "page.wav")
+
+
+def test_too_little_text_cannot_tell(earmark):
+    (earmark.folder / "note.txt").write_text("Gone fishing, back at five.")
+    assert "too short to tell (5 of the 50" in earmark("compare", "note.txt", LICENSES / "BSD", status=3)["reason"]
+
+
+def test_texts_of_another_kind_are_never_a_match_for_that_alone(earmark):
+    answer = earmark("compare", LICENSES / "Artistic", LICENSES / "GPL", status=3)
+    assert "not of the kind" in answer["reason"]
+
+
+@pytest.mark.parametrize("alphabet", ["αβγδεζηθικλμνξοπρστυφχψωάέ", "абвгдежзиклмнопрстуфхцчшыя", "的一是不了人我在有他这中大来上国个到说们为子和你地出"])
+def test_any_script_is_ranked(earmark, alphabet):
+    letters = str.maketrans("abcdefghijklmnopqrstuvwxyz", alphabet)
+    for person in range(4):
+        earmark("enroll", f"p{person}", "-", stdin=prose(person, 0, 3000).lower().translate(letters).encode())
+    for person in range(4):
+        answer = earmark("identify", "-", stdin=prose(person, 1).lower().translate(letters).encode())["results"][0]
+        assert (next(iter(candidates(answer))), answer["decision"]) == (f"p{person}", "cannot_tell")
+
+
+def test_a_manifest_may_hold_the_words_themselves(earmark):
+    rows = [{"author": f"p{p}", "text": " ".join(prose(p, take).split())} for p in range(2) for take in range(2)]
+    earmark("score", "--manifest", write_table(earmark.folder / "m.tsv", rows, ("author", "text")), "--out", "s.tsv")
+    first = read_table(earmark.folder / "s.tsv")[0]
+    assert (first["enroll"], first["test"], first["label"]) == ("row1", "row2", "target")
+
+
+def test_how_a_text_was_saved_does_not_change_the_answer(earmark, shared):
+    a, b = (passage(earmark.folder / f"{n}.txt", "forster", n) for n in (0, 1))
+    plain = earmark.run("compare", a, b, "--json").json
+    assert plain["llr"] > 0
+    assert earmark.run("compare", b, a, "--json").json["llr"] == pytest.approx(plain["llr"])
+    seeded, flat = random.Random(1), " ".join(b.read_text().split())
+    curly = "".join(seeded.choice("\u201c\u201d") if c == '"' else c for c in flat).replace("'", "\u2019")
+    b.write_text("\ufeff" + textwrap.fill(curly.replace(" - ", "\u2014"), 37), newline="\r\n")
+    assert earmark.run("compare", a, b, "--json").json["llr"] == plain["llr"]
+    for encoding in ("utf-16", "cp1252"):
+        b.write_text(curly, encoding)
+        assert "encoding is not UTF-8" in earmark.error("compare", a, b)
+
+
+def test_an_author_is_named_explained_and_ruled_out(earmark, shared):
+    """The shipped model never saw Forster."""
+    for author in ("james", "conrad", "trollope", "eliot"):
+        earmark("enroll", author, *(novel(author, n) for n in range(3)))
+    letter = passage(earmark.folder / "letter.txt", "forster", 3)
+    assert earmark("identify", letter)["results"][0]["decision"] != "match"
+    earmark("enroll", "forster", *(novel("forster", n) for n in range(3)))
+    answer = earmark("identify", letter, "--explain", "--false-accept", "1%")["results"][0]
+    assert answer["speaker"] == "forster"
+    weights = [habit["weight"] for habit in answer["explanation"]["for"]]
+    assert len(weights) == 10
+    assert weights == sorted(weights, reverse=True)
+    assert "This is not james" in earmark.run("verify", "james", letter).out
+
+
+def test_the_disputed_federalist_papers_go_to_madison(shared, tmp_path):
+    disputed = next(task for task in tasks_of("federalist", tmp_path) if task.name == "disputed")
+    assert [paper["first"] for paper in attribute(disputed, None, tmp_path)] == ["madison"] * 12
+
+
+@pytest.mark.parametrize(("method", "bounds"), [("doddington", (8.05, 23.71)), ("transcript", (2.5, 11))])
+def test_switchboard(earmark, shared, method, bounds):
+    talks = Conversations.written_to(earmark.folder)
+    earmark("train", method, "--manifest", talks.background, "--out", "model")
+    eight, one = eers_by_sides(talks.score(earmark.folder / "model"), "score")
+    assert eight < bounds[0]
+    assert one < bounds[1]
