@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from support import read_table, voice
-from text_support import novel, passage, prose, write_corpus
+from text_support import WORDS, novel, passage, prose, utterances, write_corpus
 
 from bench.corpora import write_table
 from bench.text_corpora import Conversations, attribute, eers_by_sides, tasks_of
@@ -66,13 +66,17 @@ def test_texts_of_another_kind_are_never_a_match_for_that_alone(earmark):
     assert "not of the kind" in answer["reason"]
 
 
-@pytest.mark.parametrize("alphabet", ["αβγδεζηθικλμνξοπρστυφχψωάέ", "абвгдежзиклмнопрстуфхцчшыя", "的一是不了人我在有他这中大来上国个到说们为子和你地出"])
-def test_any_script_is_ranked(earmark, alphabet):
-    letters = str.maketrans("abcdefghijklmnopqrstuvwxyz", alphabet)
+@pytest.mark.parametrize(("first_letter", "letters", "space"), [(0x3B1, 4, " "), (0x430, 4, " "), (0x4E00, 1, "")])
+def test_any_script_is_ranked(earmark, first_letter, letters, space):
+    def written(person, take, words):
+        numbers = [WORDS.index(word) for line in utterances(person, take, words) for word in line]
+        spelled = ("".join(chr(first_letter + (n // 7 + i * n) % 24) for i in range(letters)) for n in numbers)
+        return space.join(spelled if letters > 1 else (chr(first_letter + n) for n in numbers)).encode()
+
     for person in range(4):
-        earmark("enroll", f"p{person}", "-", stdin=prose(person, 0, 3000).lower().translate(letters).encode())
+        earmark("enroll", f"p{person}", "-", stdin=written(person, 0, 3000))
     for person in range(4):
-        answer = earmark("identify", "-", stdin=prose(person, 1).lower().translate(letters).encode())["results"][0]
+        answer = earmark("identify", "-", stdin=written(person, 1, 400))["results"][0]
         assert (next(iter(candidates(answer))), answer["decision"]) == (f"p{person}", "cannot_tell")
 
 
