@@ -27,6 +27,7 @@ METHODS: dict[str, tuple[str, ...] | None] = {
     "gmm-svm": ("gmm-svm",),
     "glds": ("glds",),
     "mllr": ("mllr",),
+    "prosody": ("prosody",),
     "spectrum": None,
     "vq": None,
     "spectrum+vq": None,

@@ -104,7 +104,9 @@ def tasks_of(corpus: str, folder: Path) -> list[Task]:
 
 def novels_of(groups: str = "ab") -> list[Row]:
     rows = read_table(TEXT / "novels/manifest.tsv")
-    return [r | {"path": str(TEXT / "novels" / r["path"]), "speaker": r["author"]} for r in rows if r["group"] in groups]
+    return [
+        r | {"path": str(TEXT / "novels" / r["path"]), "speaker": r["author"]} for r in rows if r["group"] in groups
+    ]
 
 
 def attribute(task: Task, model: Path | str | None, folder: Path, *options: object) -> list[Row]:
@@ -113,7 +115,9 @@ def attribute(task: Task, model: Path | str | None, folder: Path, *options: obje
     store.unlink(missing_ok=True)
     shared = ("--store", store, *(("--model", model) if model else ()), "--manifest")
     earmark("enroll", *shared, write_table(folder / "enroll.tsv", task.training, ("path", "speaker")))
-    answers = earmark("identify", *shared, write_table(folder / "tests.tsv", task.tests, ("path",)), *options)["results"]
+    answers = earmark("identify", *shared, write_table(folder / "tests.tsv", task.tests, ("path",)), *options)[
+        "results"
+    ]
     return [
         test | {"first": answer["candidates"][0]["speaker"], "decision": answer["decision"]}
         for test, answer in zip(task.tests, answers, strict=True)

@@ -129,7 +129,10 @@ def strangers(folder: Path) -> None:
     header("% by test size", "500", "1,000", "2,000", "5,000", "10,000", "50,000")
     for rate in (0.01, 0.001):
         known = attribute_all(tasks, models, folder, "--false-accept", rate)
-        row(f"Author named, at {rate:.1%}", *shares(known, lambda t: (t["decision"], t["first"]) == ("match", t["speaker"])))
+        row(
+            f"Author named, at {rate:.1%}",
+            *shares(known, lambda t: (t["decision"], t["first"]) == ("match", t["speaker"])),
+        )
         unknown = attribute_all(left_out, models, folder, "--false-accept", rate)
         row(f"Stranger named, at {rate:.1%}", *shares(unknown, lambda test: test["decision"] == "match"))
     row('Stranger is "none of these"', *shares(unknown, lambda test: test["decision"] == "no_match"))

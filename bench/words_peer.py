@@ -56,12 +56,22 @@ def transcripts(folder: Path) -> str:
     count = len(background)
     means, speakers = averager([row["speaker"] for row in background])
     blocks = []
-    parts: tuple[tuple[float, Callable[[str], Iterator[str]] | str], ...] = ((0.55, words), (0.12, lines), (0.33, "char"))
+    parts: tuple[tuple[float, Callable[[str], Iterator[str]] | str], ...] = (
+        (0.55, words),
+        (0.12, lines),
+        (0.33, "char"),
+    )
     for weight, analyzer in parts:
-        counter = CountVectorizer(analyzer=analyzer, ngram_range=(3, 4) if analyzer == "char" else (1, 1), min_df=5, dtype="f")
+        counter = CountVectorizer(
+            analyzer=analyzer, ngram_range=(3, 4) if analyzer == "char" else (1, 1), min_df=5, dtype="f"
+        )
         known = normalize(counter.fit_transform(texts[:count]).log1p())
         squares = np.asarray(known.power(2).mean(0)).ravel()
-        within = np.maximum(0, squares - np.bincount(speakers) @ (means @ known).power(2) / count) * count / (count - means.shape[0])
+        within = (
+            np.maximum(0, squares - np.bincount(speakers) @ (means @ known).power(2) / count)
+            * count
+            / (count - means.shape[0])
+        )
         share = np.maximum(0, 1 - within / (squares - np.asarray(known.mean(0)).ravel() ** 2))
         weights = sparse.diags((np.sqrt(share + 0.02) * (within + np.median(within)) ** -0.2).astype("f"))
         block = normalize(sparse.vstack([known, counter.transform(texts[count:]).log1p()]) @ weights)
@@ -72,7 +82,7 @@ def transcripts(folder: Path) -> str:
     kernel = kernel - mean - mean[:, None] + mean[:count].mean()
     kernel /= np.sqrt(np.outer(kernel.diagonal(), kernel.diagonal()))
     deviations = kernel[:count] - (means @ kernel[:count])[speakers]
-    inner = deviations[:, :count].T - (means @ deviations[:, :count].T)[speakers] + 0.8 * np.eye(count, dtype="f")
+    inner = deviations[:, :count].T - (means @ deviations[:, :count].T)[speakers] + 0.55 * np.eye(count, dtype="f")
     whitened = linalg.solve_triangular(linalg.cholesky(inner, lower=True), deviations, lower=True)
     kernel -= whitened.T @ whitened
     kernel /= np.sqrt(np.outer(kernel.diagonal(), kernel.diagonal()))
@@ -84,11 +94,15 @@ def transcripts(folder: Path) -> str:
     scores = of_models @ kernel[members]
     scores /= np.sqrt((of_models @ scores[:, members].T).diagonal())[:, None]
     of_model, of_test = (np.sort(matrix[:, :count])[:, -300:] for matrix in (scores, kernel))
-    scores = (scores - of_model.mean(1)[:, None]) / of_model.std(1)[:, None] + (scores - of_test.mean(1)) / of_test.std(1)
+    scores = (scores - of_model.mean(1)[:, None]) / of_model.std(1)[:, None] + (scores - of_test.mean(1)) / of_test.std(
+        1
+    )
     models = {row["model"]: number for row, number in zip(enrolled, numbers, strict=True)}
     trials = read_table(folder / "trials.tsv")
     found = np.array([scores[models[row["enroll"]], places[row["test"]]] for row in trials])
-    targets, eight = (np.array([row[key].startswith(start) for row in trials]) for key, start in (("label", "t"), ("enroll", "8")))
+    targets, eight = (
+        np.array([row[key].startswith(start) for row in trials]) for key, start in (("label", "t"), ("enroll", "8"))
+    )
     return f"{eer_of(found[eight], targets[eight]):.2f} / {eer_of(found[~eight], targets[~eight]):.2f}"
 
 
@@ -111,7 +125,9 @@ def attribute_group(group: str, folder: Path) -> Iterator[tuple[str, bool]]:
 
     counter = CountVectorizer(tokenizer=list, token_pattern=None, lowercase=False, ngram_range=(1, 2), min_df=15)
     weigher = TfidfTransformer(sublinear_tf=True)
-    background = weigher.fit_transform(counter.fit_transform(c for book in books for c in chunks_of(masked(book), CHUNK)))
+    background = weigher.fit_transform(
+        counter.fit_transform(c for book in books for c in chunks_of(masked(book), CHUNK))
+    )
     background = background[:: background.shape[0] // 3000]
     for fold in "1234":
         training, tests = (read_table(folder / f"{kind}-{group}{fold}.tsv") for kind in ("training", "tests"))

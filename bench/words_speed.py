@@ -1,5 +1,6 @@
 """Times training and scoring a whole protocol beside scikit-learn, in CPU seconds on one thread."""
 
+import json
 import os
 import subprocess
 import sys
@@ -28,27 +29,39 @@ def switchboard(folder: Path, *options: str) -> float:
     return training + cpu_seconds("score", "--model", model, *lists, "--out", folder / "scores.tsv")
 
 
-def novels(folder: Path, *options: str) -> float:
-    seconds = 0.0
+def novels(folder: Path, *options: str, trigrams: bool = True) -> float:
+    seconds, recipe = 0.0, folder / "recipe.json"
+    recipe.write_text(json.dumps({"words": [{"method": "prose", "trigram_weight": 0}]}))
+
     for group, other in ("ab", "ba"):
         background = write_table(folder / f"background-{group}.tsv", novels_of(other), LABELED)
-        seconds += cpu_seconds("train", "prose", "--manifest", background, "--out", folder / group, *options)
+        seconds += cpu_seconds(
+            "train", "prose" if trigrams else recipe, "--manifest", background, "--out", folder / group, *options
+        )
     for task in tasks_of("novels", folder / "segments"):
         (folder / "store.db").unlink(missing_ok=True)
         shared = ("--model", folder / task.name[0], "--store", folder / "store.db", "--manifest")
-        seconds += cpu_seconds("enroll", *shared, write_table(folder / f"training-{task.name}.tsv", task.training, LABELED))
+        seconds += cpu_seconds(
+            "enroll", *shared, write_table(folder / f"training-{task.name}.tsv", task.training, LABELED)
+        )
         tests = write_table(folder / f"tests-{task.name}.tsv", task.tests, (*LABELED, "size"))
         seconds += cpu_seconds("identify", *shared, tests)
     return seconds
 
 
 def main() -> None:
-    header("Protocol", "scikit-learn", "Its result", "Earmark", "Ratio", "With calibration")
-    for name, protocol, ours in (("Switchboard", "transcripts", switchboard), ("Novels", "novels", novels)):
-        with tempfile.TemporaryDirectory() as folder:
-            bare, calibrated = ours(Path(folder), "--no-calibration"), ours(Path(folder))
-            theirs, accuracy = peer(protocol, Path(folder))
-        row(name, f"{theirs:.1f} s", accuracy, f"{bare:.1f} s", f"{theirs / bare:.1f}x", f"{calibrated:.1f} s")
+    def report(job: str, ours: float, theirs: float, result: str = "") -> None:
+        row(job, f"{ours:.1f} s", f"{theirs:.1f} s", f"{theirs / ours:.1f}x", result)
+
+    header("Job", "Earmark", "scikit-learn", "Ratio", "Its result")
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        ours, (theirs, result) = switchboard(folder, "--no-calibration"), peer("transcripts", folder)
+        report("Switchboard", ours, theirs, result)
+        report("With calibration too", switchboard(folder), theirs)
+        ours, (theirs, result) = novels(folder, "--no-calibration", trigrams=False), peer("novels", folder)
+        report("Novels", ours, theirs, result)
+        report("With the trigram models too", novels(folder, "--no-calibration"), theirs)
 
 
 if __name__ == "__main__":

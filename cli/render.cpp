@@ -32,7 +32,10 @@ std::string amount_of(double seconds, int64_t words) {
 
 std::string samples_of(size_t count, double seconds) { return count_of(count, seconds > 0 ? "recording" : "text"); }
 
-void render_evidence(const api::Answer& answer) {
+void render_evidence(const api::Answer& answer, const api::Heard& test) {
+  if (answer.voice_llr && !answer.words_llr && test.words > 0)
+    say("  The words had no say: they are missing on one side, too few, of another kind than the model knows, or much "
+        "the same.");
   if (answer.voice_llr && answer.words_llr)
     say("  The voice gives {:+.1f} of that ratio, and the words {:+.1f}.", *answer.voice_llr, *answer.words_llr);
   if (!answer.explanation) return;
@@ -53,7 +56,7 @@ void render(const api::PairAnswer& result) {
   if (answer.llr && answer.score)
     say("  Log likelihood ratio {:.1f}, score {:.3f}. {}", *answer.llr, *answer.score, promise_of(answer));
   if (!answer.llr && answer.score) say("  Score {:.3f}, with {}.", *answer.score, answer.model);
-  render_evidence(answer);
+  render_evidence(answer, result.recordings.back());
   for (const api::Heard& heard : result.recordings) {
     const Conditions& speech = heard.conditions;
     if (speech.seconds == 0 && heard.words > 0)
@@ -77,7 +80,7 @@ void render(const api::Identification& result) {
     }
     if (!candidates.empty())
       say("  {}: {}", calibrated ? "Log likelihood ratios" : "Scores", fmt::join(candidates, ", "));
-    render_evidence(identity.answer);
+    render_evidence(identity.answer, identity.recording);
   }
   if (result.results.size() > result.failures.size()) {
     say("Searched {}. {}", count_of(result.enrolled, "speaker"), promise_of(result.results.front().answer));
@@ -186,6 +189,9 @@ void render(const api::Trained& result) {
 
 void render(const api::Featured& result) {
   if (!result.drawn.empty()) return say("Drew the {} in {}.", result.drawn, result.out.string());
+  if (result.table)
+    return say("Wrote {} of {} measures to {}.", count_of(result.frames, "row"), result.dimensions,
+               result.out.string());
   if (result.dimensions == 0) return say("Wrote {} to {}.", count_of(result.frames, "token"), result.out.string());
   say("Wrote {} of {} values, from {}, to {}.", count_of(result.frames, "frame"), result.dimensions,
       count_of(result.recordings - result.failures.size(), "recording"), result.out.string());

@@ -40,14 +40,16 @@ void add_features(CommandLine& line) {
                                {model, threads, channel, where, denoise, transcript},
                                [request](const Settings& settings) { return api::features(*request, settings); });
   add_sources(command, request->sources);
-  line.add_out(command, request->out, "NumPy's .npy for one recording, Kaldi's .ark for any number, or .svg");
+  line.add_out(command, request->out, "NumPy's .npy for one recording, Kaldi's .ark for any number, .svg, or text");
   command.add_option("--draw", request->draw, "filters, spectrogram, cepstra (the default for .svg) or codebook")
       ->type_name("WORD");
+  command.add_flag("--per-speaker", request->per_speaker, "A row of measures for each speaker, not each recording");
   command.add_option("--words", request->words, "Of a drawn codebook")->type_name("N")->capture_default_str();
   for (const api::Option& option : api::front_end_options())
     add_option(command, option, request->options, "Front end (Kaldi's by default)");
   command.get_option("--kind")->description(
-      "mfcc, plp, lfcc, lpcc, fbank or pitch; a model's best mixtures; for text, tokens as in `train`");
+      "mfcc, plp, lfcc, lpcc or fbank; pitch, formants, voice or measures; a model's best mixtures; for text, tokens "
+      "as in `train`");
   command.get_option("--model")->description("For --kind mixtures");
   for (const api::Option& option : api::word_options()) {
     if (option.name == "key-list" || option.name == "cues") add_option(command, option, request->options, "Words");

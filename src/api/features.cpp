@@ -10,7 +10,7 @@
 #include "data/numpy_array.h"
 #include "data/vector_file.h"
 #include "features/front_end.h"
-#include "features/pitch.h"
+#include "features/voice_tracks.h"
 #include "hearing/voices.h"
 #include "models/codebook.h"
 #include "report/feature_figures.h"
@@ -18,29 +18,33 @@
 namespace earmark::api {
 namespace {
 
-Sound sound_of(const Sample& sample, int rate, const Settings& settings) {
-  // It is held whole.
-  constexpr double kMostSeconds = 4 * 3600;
-  Sound sound = read_voice(sample, kMostSeconds + 1, rate);
-  if (static_cast<double>(sound.size()) > kMostSeconds * rate) {
-    throw InputError("{}: features takes up to 4 hours at once; list its parts in a manifest, with start and end",
-                     sample.id);
-  }
-  if (!settings.denoise.value_or(false)) return sound;
-  const size_t piece = samples_in(Embedder::kLongestSeconds);
-  for (size_t at = 0; at < sound.size(); at += piece) {
-    std::ranges::copy(denoised(SoundView(sound).subspan(at, std::min(piece, sound.size() - at))), &sound[at]);
-  }
-  return sound;
+// F0 and voicing; F1 to F4; or all of those, and then energy, spectral slope, jitter and shimmer.
+size_t columns_of_track(std::string_view kind) {
+  return kind == "pitch" ? 2 : kind == "formants" ? 4 : kind == "voice" ? 10 : 0;
 }
 
-Matrix pitch_of(SoundView sound, const FrontEnd& front_end) {
-  const FrontEndPlan& plan = front_end.plan();
-  Matrix rows(0, 2);
-  for (const PitchFrame& frame :
-       track_pitch(sound, plan.frame_samples() / 2, plan.hop_samples(), front_end.framer().frames_in(sound.size()))) {
-    rows.append(std::array{frame.hz, frame.voicing});
+void append_tracks(SoundView sound, std::string_view kind, Matrix& rows) {
+  if (kind == "pitch") {
+    for (const PitchFrame& frame : measure_pitch(sound)) rows.append(std::array{frame.hz, frame.voicing});
+    return;
   }
+  const VoiceTracks tracks(sound, kind == "voice" ? VoiceTracks::everything : VoiceTracks::with_formants);
+  for (size_t t = 0; t < tracks.frames(); ++t) {
+    const Formants& hz = tracks.formants[t];
+    if (kind == "formants") {
+      rows.append(std::span(hz).first(4));
+      continue;
+    }
+    rows.append(std::array{tracks.pitch[t].hz, tracks.pitch[t].voicing, hz[0], hz[1], hz[2], hz[3], tracks.decibels(t),
+                           spectral_slope(tracks.spectra.row(t)), tracks.perturbation[t].jitter,
+                           tracks.perturbation[t].shimmer});
+  }
+}
+
+Matrix tracks_of(SoundView sound, std::string_view kind) {
+  Matrix rows(0, columns_of_track(kind));
+  for (size_t at = 0; at < sound.size(); at += kMeasuredAtOnce)
+    append_tracks(sound.subspan(at, std::min(kMeasuredAtOnce, sound.size() - at)), kind, rows);
   return rows;
 }
 
@@ -72,16 +76,38 @@ std::string drawing(const FeaturesRequest& request, const std::string& what, con
 
 }  // namespace
 
+Sound sound_of(const Sample& sample, int rate, const Settings& settings) {
+  // It is held whole.
+  constexpr double kMostSeconds = 4 * 3600;
+  Sound sound = read_voice(sample, kMostSeconds + 1, rate);
+  if (static_cast<double>(sound.size()) > kMostSeconds * rate) {
+    throw InputError("{}: features takes up to 4 hours at once; list its parts in a manifest, with start and end",
+                     sample.id);
+  }
+  if (!settings.denoise.value_or(false)) return sound;
+  const size_t piece = samples_in(Embedder::kLongestSeconds);
+  for (size_t at = 0; at < sound.size(); at += piece) {
+    std::ranges::copy(denoised(SoundView(sound).subspan(at, std::min(piece, sound.size() - at))), &sound[at]);
+  }
+  return sound;
+}
+
 Featured features(const FeaturesRequest& request, const Settings& settings) {
   if (asks_for_tokens(request)) return token_features(request, settings);
   Options options = request.options;
-  const bool pitch = options.contains("kind") && ascii_lower(options["kind"]) == "pitch";
-  if (pitch) options.erase("kind");
+  const std::string kind = options.contains("kind") ? ascii_lower(options["kind"]) : "";
+  const bool tracked = columns_of_track(kind) > 0;
+  const bool drawn = !request.draw.empty() || ascii_lower(request.out.extension().string()) == ".svg";
+  if (request.per_speaker && kind != "measures") throw InputError("--per-speaker is for --kind measures");
+  if (tracked || kind == "measures") {
+    options.erase("kind");
+    if (!options.empty()) throw InputError("--{} means nothing to --kind {}", options.begin()->first, kind);
+    if (drawn || (!tracked && (is_numpy_file(request.out) || is_archive(request.out))))
+      throw InputError("--kind {} is written as {}", kind, tracked ? "an array, .npy or .ark" : "a table, .tsv");
+    if (!tracked) return voice_table(request, settings);
+  }
   const FrontEnd front_end(with_options(FrontEndPlan(), options));
   const FrontEndPlan& plan = front_end.plan();
-  const bool drawn = !request.draw.empty() || ascii_lower(request.out.extension().string()) == ".svg";
-  if (pitch && (drawn || plan.rate != kSampleRate))
-    throw InputError("--kind pitch is written as an array, and needs no --rate");
   if (drawn) {
     if (is_numpy_file(request.out) || is_archive(request.out))
       throw InputError("{}: a drawing is SVG; name it .svg", request.out.string());
@@ -103,13 +129,13 @@ Featured features(const FeaturesRequest& request, const Settings& settings) {
                      request.out.string(), samples.size());
   }
   OutputFile out(request.out);
-  Featured result{request.out, samples.size(), 0, pitch ? 2 : plan.dimensions()};
+  Featured result{request.out, samples.size(), 0, tracked ? columns_of_track(kind) : plan.dimensions()};
   constexpr size_t kResultsPerThread = 8;
   hear_each(
       samples, settings,
       [&](size_t i) {
         const Sound sound = sound_of(samples[i], plan.rate, settings);
-        return pitch ? pitch_of(sound, front_end) : front_end(sound);
+        return tracked ? tracks_of(sound, kind) : front_end(sound);
       },
       [&](size_t i, const Matrix& frames) {
         out.write(archive ? archive_entry(samples[i].id, frames)

@@ -11,10 +11,11 @@ namespace earmark::api {
 
 struct FeaturesRequest {
   Sources sources;
-  Path out;            // .npy for one recording, .ark for any number, .svg for a drawing
-  Options options{};   // of the front end; its kind may also be "pitch"
-  std::string draw{};  // filters, spectrogram, cepstra or codebook
-  size_t words = 16;   // of a drawn codebook
+  Path out;                  // .npy for one recording, .ark for any number, .svg for a drawing
+  Options options{};         // of the front end; its kind may also be a measurement of the voice, or tokens
+  std::string draw{};        // filters, spectrogram, cepstra or codebook
+  size_t words = 16;         // of a drawn codebook
+  bool per_speaker = false;  // of measures
 };
 
 struct Featured {
@@ -24,6 +25,7 @@ struct Featured {
   size_t dimensions = 0;
   std::string drawn{};
   std::vector<Failure> failures{};
+  bool table = false;  // then `frames` are its rows
 };
 
 // Of all the audio, at its own level, with no speech detection but what the options ask for.
@@ -32,5 +34,11 @@ Featured features(const FeaturesRequest& request, const Settings& settings);
 // The part of that which writes tokens, counted as frames of no dimensions. For several samples, it writes a manifest.
 bool asks_for_tokens(const FeaturesRequest& request);
 Featured token_features(const FeaturesRequest& request, const Settings& settings);
+
+// The part that writes a table of measures.
+Featured voice_table(const FeaturesRequest& request, const Settings& settings);
+
+// All of it, up to a limit.
+Sound sound_of(const Sample& sample, int rate, const Settings& settings);
 
 }  // namespace earmark::api

@@ -111,10 +111,10 @@ Enrolled read_enrolled(const Settings& settings, Needs needs, const std::optiona
   const Needs met{needs.voice && any([](const Recording& one) { return one.seconds > 0; }),
                   needs.words && any([](const Recording& one) { return one.words > 0; })};
   if (!met.voice && !met.words) {
-    throw InputError(
-        "{} enrolled in {} by {}", name ? fmt::format("'{}' is", recordings.front().speaker) : "everyone is",
-        store.path().string(),
-        needs.voice ? "words alone; give a text, or a recording's --transcript" : "voice alone; give a recording");
+    throw InputError("{} enrolled in {} by {}",
+                     name ? fmt::format("'{}' is", recordings.front().speaker) : "everyone is", store.path().string(),
+                     needs.voice ? "words alone; give a text, named .txt, or a recording's --transcript"
+                                 : "voice alone; give a recording");
   }
   Model model = choose_model(settings, store.model(), met);
   require_fit(model, store.model(), store.path());

@@ -56,7 +56,7 @@ PairAnswer compare(const Path& a, const Path& b, const Settings& settings) {
   const std::vector<Sample> samples = read_samples({.files = {a, b}}, settings);
   if (samples[0].is_text != samples[1].is_text && settings.transcripts.empty()) {
     const Sample& text = samples[samples[0].is_text ? 0 : 1];
-    throw InputError("{} is text, and the other is not; compare two recordings, or two texts", text.id);
+    throw InputError("{} is text, and the other is not; compare two recordings, or two texts named .txt", text.id);
   }
   const Model model = choose_model(settings, {}, Needs::of(samples));
   const Ears ears = open_ears(model, settings, samples);

@@ -66,7 +66,13 @@ std::vector<Sample> read_samples(const Sources& sources, const Settings& setting
   if (!settings.transcripts.empty() && settings.transcripts.size() != sources.files.size()) {
     throw InputError("give --transcript once for each file, in their order; a manifest has a column for it");
   }
-  for (size_t i = 0; i < settings.transcripts.size(); ++i) samples[i].transcript = settings.transcripts[i];
+  for (size_t i = 0; i < settings.transcripts.size(); ++i) {
+    if (samples[i].is_text)
+      throw InputError("{}: this is a text itself, and --transcript is for a recording", samples[i].id);
+    if (samples[i].path != "-" && !std::filesystem::exists(samples[i].path))
+      throw InputError("{}: there is no such file", samples[i].id);
+    samples[i].transcript = settings.transcripts[i];
+  }
   if (!settings.embeddings.empty()) {
     attach_embeddings(settings.embeddings, settings.where.empty() ? samples : read_manifest(sources.manifest), samples);
   }

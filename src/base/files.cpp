@@ -116,7 +116,7 @@ std::string read_utf8(const Path& path, size_t most_bytes) {
   const bool wide = text.find('\0') != std::string::npos;
   if (wide || !is_utf8(text)) {
     throw InputError("{}: its encoding is not UTF-8 but {}; save it as UTF-8 text", file.name(),
-                     wide ? "UTF-16, or it is not text at all" : "another, such as Windows-1252");
+                     wide ? "UTF-16 or UTF-32, or it is not text at all" : "another, such as Windows-1252");
   }
   return text;
 }

@@ -56,7 +56,8 @@ std::vector<Sample> read_segments(const Path& path, const std::vector<Sample>& r
 }  // namespace
 
 bool is_text_file(const Path& path) {
-  if (path.has_extension()) return has_text_extension(path);
+  // A version or a year at the end of a name is no extension.
+  if (path.extension().string().find_first_not_of(".0123456789") != std::string::npos) return has_text_extension(path);
   // Longer than the one header of sound that is all text, SPHERE's.
   const std::string start = start_of_file(path, 2048);
   const auto is_binary = [](unsigned char c) { return c < '\t' || (c > '\r' && c < 0x1a); };

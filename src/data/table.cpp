@@ -73,7 +73,7 @@ size_t TableReader::find_header(std::initializer_list<std::string_view> known_co
       std::ranges::transform(cells_, names.begin(), column_key);
       const auto known = std::ranges::count_if(
           known_columns, [&](std::string_view name) { return std::ranges::find(names, name) != names.end(); });
-      if (const std::pair fit{known, known - std::ssize(names)}; fit > best) {
+      if (const std::pair fit{known, known - std::ssize(names) + std::ranges::count(names, "")}; fit > best) {
         best = fit;
         header_line = lines_.number();
         separator_ = separator;

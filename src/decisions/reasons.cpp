@@ -24,13 +24,20 @@ std::string weigh(double llr, std::string_view subject, std::string_view if_same
   return fmt::format("{} {} likelier if {}", subject, times(llr), llr > 0 ? if_same : if_different);
 }
 
-constexpr const char* kUnfamiliar =
-    "These texts are not of the kind that the model learned from, so it cannot say how alike strangers' would be; "
-    "`earmark train` or `calibrate` on such texts mends that.";
+// Why a ratio of words is no more than a leaning; empty if it is more.
+std::string_view doubt_of_words(const Voiceprint& enrolled, const Voiceprint& test) {
+  if (share_voice(enrolled, test)) return {};
+  if (share_a_passage(enrolled.words, test.words))
+    return "The texts share a passage, such as a footer or a quotation, which makes any two people seem alike; take it "
+           "out.";
+  if (WordModel::doubt(enrolled.words, test.words) < 0.25) return {};
+  return "These texts are not of the kind that the model learned from, so it cannot say how alike strangers' would be. "
+         "`earmark train` or `calibrate` on such texts, from ten people or more, mends that.";
+}
 
 std::string what_would_help(const Voiceprint& enrolled, const Voiceprint& test) {
-  if (!share_voice(enrolled, test))
-    return WordModel::doubt(enrolled.words, test.words) > 0.25 ? kUnfamiliar : "More text may settle it.";
+  if (const std::string_view doubt = doubt_of_words(enrolled, test); !doubt.empty()) return std::string(doubt);
+  if (!share_voice(enrolled, test)) return "More text may settle it.";
   const auto any = [&](auto fault) { return fault(enrolled) || fault(test); };
   std::vector<std::string_view> wishes;
   if (any([](const Voiceprint& side) { return side.conditions.seconds < 5; })) wishes.emplace_back("longer");
@@ -44,6 +51,8 @@ constexpr const char* kUncalibrated =
     "Cannot tell: this model is not calibrated. Run `earmark calibrate` with more speakers.";
 
 std::string cannot_tell(double llr, const std::string& evidence, const Voiceprint& enrolled, const Voiceprint& test) {
+  if (const std::string_view doubt = doubt_of_words(enrolled, test); !doubt.empty())
+    return fmt::format("Cannot tell. {}", doubt);
   return fmt::format("Cannot tell: {}, which is too little to {}. {}", evidence,
                      llr > 0 ? "rule out a stranger" : "rule it out", what_would_help(enrolled, test));
 }

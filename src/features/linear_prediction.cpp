@@ -14,10 +14,10 @@ void add_products(std::span<float> sum, std::span<const float> a, std::span<cons
 
 }  // namespace
 
-Matrix all_pole_cepstra(const Matrix& autocorrelations) {
+Matrix all_pole_predictors(const Matrix& autocorrelations) {
   const size_t order = autocorrelations.rows() - 1;
   const size_t frames = autocorrelations.columns();
-  // Row i weighs the sample i steps back. Row 0 is not used.
+
   Matrix predictor(order + 1, frames);
   Matrix before = predictor;
   std::vector<float> residual(autocorrelations.row(0).begin(), autocorrelations.row(0).end());
@@ -34,8 +34,16 @@ Matrix all_pole_cepstra(const Matrix& autocorrelations) {
     std::ranges::copy(predictor.values().first(i * frames), before.values().begin());
     for (size_t j = 1; j < i; ++j) add_products(predictor.row(j), reflection, before.row(i - j), -1);
   }
+  std::ranges::copy(residual, predictor.row(0).begin());
+  return predictor;
+}
+
+Matrix all_pole_cepstra(const Matrix& autocorrelations) {
+  const size_t order = autocorrelations.rows() - 1;
+  const Matrix predictor = all_pole_predictors(autocorrelations);
   Matrix cepstra = predictor;
-  std::ranges::transform(residual, cepstra.row(0).begin(), [](float energy) { return std::log(energy + 1e-30F); });
+  std::ranges::transform(predictor.row(0), cepstra.row(0).begin(),
+                         [](float energy) { return std::log(energy + 1e-30F); });
   for (size_t n = 2; n <= order; ++n) {
     for (size_t k = 1; k < n; ++k) {
       add_products(cepstra.row(n), cepstra.row(k), predictor.row(n - k), static_cast<float>(k) / static_cast<float>(n));

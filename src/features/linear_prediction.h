@@ -4,8 +4,11 @@
 
 namespace earmark {
 
-// The cepstrum of the all-pole model that fits each autocorrelation, by Levinson and Durbin's recursion. Each column
-// is a frame: lags 0 to p go in; the log of the residual energy and cepstra 1 to p come out.
+// The all-pole model that fits each autocorrelation, by Levinson and Durbin's recursion. Each column is a frame: lags 0
+// to p go in; the residual energy and the weights of the samples 1 to p steps back come out.
+Matrix all_pole_predictors(const Matrix& autocorrelations);
+
+// That model's log residual energy, and cepstra 1 to p.
 Matrix all_pole_cepstra(const Matrix& autocorrelations);
 
 }  // namespace earmark

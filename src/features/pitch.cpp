@@ -19,7 +19,6 @@ constexpr double kLowestHz = 60;
 constexpr float kStepsPerOctave = 48;
 constexpr size_t kSteps = 160;
 
-constexpr float kVoicedAbove = 0.5F;
 constexpr float kSilentShare = 0.03F;  // of the loudest frame's amplitude
 constexpr float kOctaveBonus = 0.02F;  // a multiple of the period is as good a fit, so the higher pitch is favored
 constexpr float kOctaveJumpCost = 0.35F;
@@ -81,13 +80,13 @@ float transition_cost(const Candidate& from, const Candidate& to) {
   return kOctaveJumpCost * std::abs(from.octave - to.octave);
 }
 
-std::vector<PitchFrame> best_path(std::vector<Choices>& frames, float cost_scale) {
+std::vector<PitchFrame> best_path(std::vector<Choices>& frames, float cost_scale, float voiced_above) {
   const float loudest = std::ranges::max(frames, {}, &Choices::power).power + 1e-30F;
   std::array<float, kCandidates> totals{};
   for (size_t t = 0; t < frames.size(); ++t) {
     Choices& now = frames[t];
     const float loudness = std::sqrt(std::max(0.0F, now.power) / loudest);
-    now.candidates[0].strength = kVoicedAbove + std::max(0.0F, 2 - loudness * (1 + kVoicedAbove) / kSilentShare);
+    now.candidates[0].strength = voiced_above + std::max(0.0F, 2 - loudness * (1 + voiced_above) / kSilentShare);
     std::array<float, kCandidates> next{};
     for (size_t to = 0; to < kCandidates; ++to) {
       next[to] = t == 0 ? 0 : -1e30F;
@@ -112,7 +111,8 @@ std::vector<PitchFrame> best_path(std::vector<Choices>& frames, float cost_scale
 
 }  // namespace
 
-std::vector<PitchFrame> track_pitch(SoundView sound, size_t first_center, size_t hop, size_t frames) {
+std::vector<PitchFrame> track_pitch(SoundView sound, size_t first_center, size_t hop, size_t frames,
+                                    float voiced_above) {
   constexpr size_t kBlock = 512;
   static const Matrix table = autocorrelation_table();
   static const SpectrumPlan plan{
@@ -128,7 +128,7 @@ std::vector<PitchFrame> track_pitch(SoundView sound, size_t first_center, size_t
     const Matrix fits = row_products(framer(SoundView(padded).subspan(first_center + first * hop, length)), table);
     for (size_t t = 0; t < fits.rows(); ++t) choices.push_back(choices_in(fits.row(t)));
   }
-  return best_path(choices, static_cast<float>(0.01 / seconds_of(hop)));
+  return best_path(choices, static_cast<float>(0.01 / seconds_of(hop)), voiced_above);
 }
 
 }  // namespace earmark

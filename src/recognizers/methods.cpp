@@ -19,7 +19,7 @@ bool Method::reads(std::string_view setting) const {
 std::span<const Method> methods() {
   static const std::array table = {embedding_method(), spectrum_method(), vq_method(),          gmm_method(),
                                    jfa_method(),       ivector_method(),  supervector_method(), glds_method(),
-                                   mllr_method(),      residual_method()};
+                                   mllr_method(),      residual_method(), prosody_method()};
   return table;
 }
 

@@ -41,5 +41,6 @@ Method supervector_method();
 Method glds_method();
 Method mllr_method();
 Method residual_method();
+Method prosody_method();
 
 }  // namespace earmark

@@ -8,7 +8,7 @@
 namespace earmark {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Amounts, enrolled, test, rivals, texts)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WordCalibration, least, most, center, log_unit, log_odds, common, rare, margin,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WordCalibration, least, most, center, log_unit, log_odds, common, rare, margins,
                                    weakest_rejection)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Familiarity, tokens, common, shares, distance, shortest, longest, deviation)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Joint, words_weight, correlation)

@@ -108,9 +108,9 @@ void fit_strangers(std::span<const WordTrial> trials, WordCalibration& fitted) {
 
 }  // namespace
 
-WordCalibration WordCalibration::fit(std::span<const WordTrial> trials, double margin) {
+WordCalibration WordCalibration::fit(std::span<const WordTrial> trials, Margins margins) {
   constexpr double kRidge = 2e-4;
-  WordCalibration fitted{.margin = static_cast<float>(margin)};
+  WordCalibration fitted{.margins = margins};
   find_range(trials, fitted);
   fit_strangers(trials, fitted);
   Matrix examples(trials.size(), 2 * kTerms);
@@ -151,7 +151,7 @@ Meaning WordCalibration::operator()(double score, const Amounts& amounts) const 
   static const double normal_rare = normal_upper_quantile(Calibration::kRareRate);
   const double at_common = std::max(normal_common, dot(common, terms));
   const double gap = std::max({normal_rare - at_common, dot(rare, terms) - at_common, 1.0});
-  const Tail tail(at_common + margin * gap, gap);
+  const Tail tail(at_common + std::lerp(margins.front(), margins.back(), ramp(terms[2], 0.2, 1)) * gap, gap);
   const double rarity = tail.rarity(standard);
   return {bounded_llr(steepness * standard + dot(terms, std::span(log_odds).last(kTerms)), rarity), rarity,
           weakest_rejection, steepness * tail.deviation};

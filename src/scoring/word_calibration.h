@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <span>
 #include <vector>
@@ -30,8 +31,10 @@ struct WordCalibration {
   static constexpr size_t kTerms = 14;
   static constexpr size_t kTailTerms = 3;
 
-  // The threshold is raised by `margin` times the gap between `common` and `rare`.
-  static WordCalibration fit(std::span<const WordTrial> trials, double margin);
+  // By what share of the gap between `common` and `rare` the threshold is raised: for most tests, and for the longest.
+  using Margins = std::array<float, 2>;
+
+  static WordCalibration fit(std::span<const WordTrial> trials, Margins margins = {});
 
   Meaning operator()(double score, const Amounts& amounts) const;
 
@@ -53,7 +56,7 @@ struct WordCalibration {
   std::vector<float> common{};
   std::vector<float> rare{};
 
-  float margin = 0;
+  Margins margins{};
   float weakest_rejection = 0;
 };
 

@@ -145,7 +145,8 @@ bool looks_like_ctm(std::string_view content) {
   std::vector<std::string_view> lines = lines_of(content.substr(0, 4000));
   std::erase_if(lines, is_ctm_comment);
   lines.resize(std::min<size_t>(5, lines.size()));
-  return !lines.empty() && std::ranges::all_of(lines, [](std::string_view line) { return ctm_row(line).has_value(); });
+  return std::ranges::all_of(lines, [](std::string_view line) { return ctm_row(line).has_value(); }) &&
+         std::ranges::any_of(lines, [](std::string_view line) { return !parse_number(ctm_row(line)->word); });
 }
 
 bool looks_like_json(std::string_view content) {

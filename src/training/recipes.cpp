@@ -171,7 +171,8 @@ WordRecipe transcript() {
                     {Tokens::pauses, 1, 3, 0.6},
                     {Tokens::durations, 1, 1, 0.9}},
           .cues = Cues::times,
-          .ridge = 0.8};
+          .ridge = 0.55,
+          .speaker_weight = 1.5};
 }
 
 WordRecipe adapted(Tokens tokens, size_t order, size_t vocabulary = 0) {
@@ -218,6 +219,9 @@ std::span<const NamedRecipe> named_recipes() {
       {"gmm-svm", "Supervectors with NAP and an SVM", {{with_svm("supervector", 1, 256, 4)}}},
       {"glds", "Polynomial expansions with NAP and an SVM", {{with_svm("glds", 0, 1, 16)}}},
       {"mllr", "MLLR transforms with NAP and an SVM", {{with_svm("mllr", 1, 128, 300)}}},
+      {"prosody",
+       "Pitch and energy, and how they move",
+       {{{.method = "prosody", .backend = {.scaling = Scaling::standard, .compare = Comparer::plda}}}}},
       {"spectrum", "The long-term spectrum", {{spectrum()}}},
       {"vq", "A codebook for each speaker", {{vq()}}},
       {"spectrum+vq", "The fusion of those two", {{spectrum(), vq()}}},
@@ -232,7 +236,7 @@ std::span<const NamedRecipe> named_recipes() {
       {"kelly", "Kelly and Harte's GMM-UBM", kelly(FeatureKind::mfcc)},
       {"kelly-plp", "The same on PLP", kelly(FeatureKind::plp)},
       {"transcript", "The most accurate for speech; it uses word times if there are any", of_words({transcript()})},
-      {"prose", "The most accurate for writing", of_words({{.method = "prose"}})},
+      {"prose", "The most accurate for writing", of_words({{.method = "prose", .trigram_weight = 18}})},
       {"doddington", "Doddington's idiolect model", of_words({doddington()})},
       {"word-ngram", "Gillick's adapted word bigrams; phones serve as words",
        of_words({adapted(Tokens::words, 2, 2000)})},

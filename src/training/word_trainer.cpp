@@ -47,7 +47,7 @@ void fit_fusion_of(WordModel& model, WordTrials& trials) {
   // The amount of text moves some systems' scores far more than its author does.
   for (size_t s = 0; !equal && s < scores.columns(); ++s) {
     for (size_t i = 0; i < scores.rows(); ++i) trials.list[i].score = scores.row(i)[s];
-    const WordCalibration& own = model.scales.emplace_back(WordCalibration::fit(trials.list, 0));
+    const WordCalibration& own = model.scales.emplace_back(WordCalibration::fit(trials.list));
     for (size_t i = 0; i < scores.rows(); ++i)
       scores.row(i)[s] = own.strangers(trials.list[i].amounts)(scores.row(i)[s]);
   }
@@ -111,9 +111,10 @@ TrainedWords train_words(const WordJob& job) {
   if (model.systems.size() > 1) fit_fusion_of(model, trials);
   for (size_t i = 0; i < trials.list.size(); ++i)
     trials.list[i].score = static_cast<float>(model.fuse(trials.scores.row(i), trials.list[i].amounts));
-  // Systems that learned from only some of the speakers find strangers more alike than the last ones will, which is
-  // caution enough.
-  model.calibration = WordCalibration::fit(trials.list, job.learns ? 0 : margin_for_few_pairs(trials.pairs.size()));
+  // Systems that learned from only some of the speakers find strangers more alike than the last ones will. That is
+  // caution enough until a test is so long that nothing varies but the pair of people.
+  const auto margin = static_cast<float>(margin_for_few_pairs(trials.pairs.size()));
+  model.calibration = WordCalibration::fit(trials.list, {job.learns ? 0 : margin, margin});
   model.familiarity = Familiarity::fit(texts, tokens_that_tell_the_kind(model), job.threads);
   trained.held_out_speakers = trials.speakers.size();
   model.vouched = trained.held_out_speakers >= kFewestVouchingSpeakers;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <mutex>
 
 #include "base/error.h"
 #include "base/parallel.h"
@@ -46,6 +47,7 @@ struct TranscriptPrint : WordPrint {
   SparseVector sparse;
   std::vector<float> as_test;   // its kernel, its dot product with the mean, and how much of the mean was taken away
   std::vector<float> as_model;  // the weights of those
+  std::vector<float> nuisance;  // of a test, which may yet be part of a model
   float newness = 1;            // one over the count of its texts
   Spread model_spread;
   Spread test_spread;  // against models of one text
@@ -68,7 +70,7 @@ class Transcripts : public WordRecognizer {
       dimensions_ += block.weights.size();
     }
     rows_ = load_rows(archive, "rows", dimensions_);
-    index_ = SparseIndex(pointers_to(rows_), dimensions_);
+
     const size_t size = rows_.size();
     const std::vector<uint32_t> speakers = archive.header.at("speakers");
     require_whole(size > 0 && speakers.size() == size && std::ranges::max(speakers) < size);
@@ -86,6 +88,11 @@ class Transcripts : public WordRecognizer {
     require_whole(wccn_.mean_products.size() == size && wccn_.lengths.size() == size &&
                   wccn_.member_norms.size() == size);
     normalizer_.top = std::clamp<size_t>(size / 4, 5, 300);
+    speaker_norms_.resize(people);
+    for (size_t j = 0; j < size; ++j)
+      speaker_norms_[speakers[j]] +=
+          wccn_.member_speakers.row(speakers[j])[j] / static_cast<float>(std::ranges::count(speakers, speakers[j]));
+    for (float& norm : speaker_norms_) norm = std::sqrt(std::max(1e-6F, norm));
   }
 
   SharedPrints prepare(std::span<const Writings> people, const Preparation& how) const override {
@@ -203,19 +210,25 @@ class Transcripts : public WordRecognizer {
         fresh.push_back(&own[i]);
         vectors.push_back(&own[i].sparse);
       }
+      std::call_once(indexed_, [&] { index_ = SparseIndex(pointers_to(rows_), dimensions_); });
       Matrix products = index_.products(vectors);
       for (size_t n = 0; n < fresh.size(); ++n) {
         const float with_mean = wccn_.center(products.row(n));
         fresh[n]->as_test.assign(products.row(n).begin(), products.row(n).end());
         fresh[n]->as_test.insert(fresh[n]->as_test.end(), {with_mean, 1});
       }
-      Matrix taken = row_products(kernels_of(own), wccn_.nuisance);
+      const Matrix taken = row_products(products, wccn_.nuisance);
+      for (size_t n = 0; n < fresh.size(); ++n) fresh[n]->nuisance.assign(taken.row(n).begin(), taken.row(n).end());
       for (size_t i = 0; i < own.size(); ++i) {
         const size_t person = texts[first + i].first;
-        to_unit_length(own[i], taken.row(i));
+        to_unit_length(own[i], own[i].nuisance);
         means[person].as_test.resize(rows_.size() + 2);
         add_scaled(means[person].as_test, own[i].as_test, 1);
-        add_scaled(nuisance.row(person), taken.row(i), 1);
+        add_scaled(nuisance.row(person), own[i].nuisance, 1);
+        if (people[person].size() == 1) {
+          means[person].sparse = std::move(own[i].sparse);
+          continue;
+        }
         sum.add(own[i].sparse, 1);
         if (first + i + 1 < texts.size() && texts[first + i + 1].first == person) continue;
         means[person].sparse = sum.take();
@@ -223,6 +236,15 @@ class Transcripts : public WordRecognizer {
       }
     }
     return means;
+  }
+
+  // A model of many texts is more like a speaker's mean than like any one text, so those are its cohort.
+  std::optional<Spread> against_speakers(std::span<const float> products) const {
+    constexpr size_t kFewestSpeakers = 20;
+    if (products.size() < kFewestSpeakers) return {};
+    std::vector<float> scores(products.size());
+    std::ranges::transform(products, speaker_norms_, scores.begin(), std::divides());
+    return Normalizer{Norm::adaptive, scores.size() / 2}.of_test(scores);
   }
 
   SharedPrints prepare_batch(std::span<const Writings> people, const Preparation& how) const {
@@ -240,14 +262,15 @@ class Transcripts : public WordRecognizer {
     SharedPrints prints;
     for (size_t p = 0; p < people.size(); ++p) {
       TranscriptPrint& print = means[p];
-      std::vector<float> plain(rows_.size());
-      for (size_t j = 0; j < plain.size(); ++j) {
-        plain[j] = (wccn_.ridge * nuisance.row(p)[j] + of_speakers.row(p)[wccn_.speakers[j]]) / wccn_.member_norms[j];
-        cohort.row(p)[j] = plain[j] + cohort.row(p)[j] / wccn_.member_norms[j];
-      }
+      const std::span<float> scores = cohort.row(p);
+      for (size_t j = 0; j < scores.size(); ++j)
+        scores[j] = (scores[j] + wccn_.ridge * nuisance.row(p)[j] + of_speakers.row(p)[wccn_.speakers[j]]) /
+                    wccn_.member_norms[j];
       print.newness = 1 / static_cast<float>(people[p].size());
-      print.model_spread = print.test_spread = normalizer_.of_test(cohort.row(p));
-      if (use != Use::as_model) print.test_spread_of_many = normalizer_.of_test(plain);
+      print.model_spread = print.test_spread = normalizer_.of_test(scores);
+      if (use != Use::as_model) print.nuisance.assign(nuisance.row(p).begin(), nuisance.row(p).end());
+      if (use != Use::as_model)
+        print.test_spread_of_many = against_speakers(of_speakers.row(p)).value_or(print.test_spread);
       if (use != Use::as_test) {
         const float means_taken = print.as_test.back();
         print.as_model.assign(weights.row(p).begin(), weights.row(p).end());
@@ -265,8 +288,10 @@ class Transcripts : public WordRecognizer {
   std::vector<Block> blocks_;
   size_t dimensions_ = 0;
   std::vector<SparseVector> rows_;  // the background's, which are also the cohort
-  SparseIndex index_;
+  mutable std::once_flag indexed_;
+  mutable SparseIndex index_;
   SparseWccn wccn_;
+  std::vector<float> speaker_norms_;  // of each speaker's mean, whitened
   Normalizer normalizer_{Norm::adaptive};
 };
 
@@ -337,6 +362,7 @@ void train(std::span<const LabeledText> all, const WordRecipe& recipe, int threa
   }
   save_rows(rows, "rows", archive);
   rows = load_rows(archive, "rows", dimensions);
+
   const SparseWccn wccn =
       SparseWccn::fit(SparseIndex::kernel(pointers_to(rows), dimensions, threads), speakers, recipe.ridge, threads);
   archive.header["speakers"] = speakers;

@@ -60,6 +60,7 @@ std::vector<Wordprint> WordModel::enroll(std::span<const Writings> people, const
     theirs[w]->texts = writers[w].size();
 
     theirs[w]->rivals = standing;
+    theirs[w]->passages = {writers[w], 8, 2};
     theirs[w]->alone = how.use == Use::both;
     theirs[w]->strangeness = familiarity.strangeness(writers[w]);
   });
@@ -112,7 +113,7 @@ Meaning WordModel::meaning(double score, const Wordprint& enrolled, const Wordpr
   if (!calibration) return {NAN, NAN, 0};
   Meaning meaning = (*calibration)(score, amounts_of(enrolled, test));
   // Doubt leaves no more than a leaning, which still ranks the candidates.
-  const double doubted = doubt(enrolled, test);
+  const double doubted = meaning.llr > 0 && share_a_passage(enrolled, test) ? 1 : doubt(enrolled, test);
   meaning.llr = std::lerp(meaning.llr, meaning.llr / (4 + std::abs(meaning.llr)), doubted);
   meaning.rarity = std::lerp(meaning.rarity, std::min(0.0, meaning.rarity), doubted);
   meaning.spread *= 1 - doubted;
@@ -141,32 +142,13 @@ std::vector<Habit> WordModel::explain(const Wordprint& enrolled, const Wordprint
   return weightiest;
 }
 
-std::vector<uint64_t> phrases_of(const Writings& texts) {
-  constexpr size_t kPhraseWords = 4;
-  std::vector<uint64_t> phrases;
-  for (const Text* text : texts) {
-    const Stream stream = tokenize(*text, Tokens::words);
-    std::vector<uint64_t> ids(stream.ids().begin(), stream.ids().end());
-    std::erase_if(ids, [](uint64_t id) {
-      return id == hash_of("<s>") || id == hash_of("</s>") || id == hash_of(Stream::kBreak);
-    });
-    const size_t order = std::min(kPhraseWords, ids.size());
-    for_each_gram(ids, {order, order}, [&](uint64_t gram, size_t, size_t) { phrases.push_back(gram); });
-  }
-  std::ranges::sort(phrases);
-  phrases.erase(std::ranges::unique(phrases).begin(), phrases.end());
-  return phrases;
+Phrases phrases_of(const Writings& texts) { return {texts, 4, 1}; }
+
+bool share_a_passage(const Wordprint& a, const Wordprint& b) {
+  const auto [count, share] = a.passages.shared_with(b.passages);
+  return count >= 5 && share > 0.02 && share < 0.95;
 }
 
-bool share_a_script(const Wordprint& a, const Wordprint& b) {
-  // The phrases with the lowest hashes are a fair sample.
-  constexpr size_t kSampled = 24;
-  const auto& [fewer, more] =
-      a.phrases.size() < b.phrases.size() ? std::tie(a.phrases, b.phrases) : std::tie(b.phrases, a.phrases);
-  const auto sample = std::span(fewer).first(std::min(kSampled, fewer.size()));
-  const auto shared =
-      std::ranges::count_if(sample, [&all = more](uint64_t phrase) { return std::ranges::binary_search(all, phrase); });
-  return shared > 0 && 3 * static_cast<size_t>(shared) >= sample.size();
-}
+bool share_a_script(const Wordprint& a, const Wordprint& b) { return a.phrases.shared_with(b.phrases).share > 0.3; }
 
 }  // namespace earmark

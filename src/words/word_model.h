@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "scoring/word_calibration.h"
+#include "text/phrases.h"
 #include "words/familiarity.h"
 #include "words/word_recognizer.h"
 
@@ -35,7 +36,8 @@ struct Wordprint {
   float rivals = 0;
   bool alone = false;  // it serves both as a model and as a test
   float strangeness = 0;
-  std::vector<uint64_t> phrases{};  // sorted; only of a recording's words
+  Phrases passages{};
+  Phrases phrases{};  // shorter, and only of a recording's words
 };
 
 // All that turns texts into calibrated comparisons.
@@ -70,7 +72,11 @@ struct WordModel {
 
 Amounts amounts_of(const Wordprint& enrolled, const Wordprint& test);
 
-std::vector<uint64_t> phrases_of(const Writings& texts);
+Phrases phrases_of(const Writings& texts);
+
+// Whether a part of one text is in the other, such as a footer, which would make any two people seem one. An excerpt of
+// a person's text is theirs, and does not count.
+bool share_a_passage(const Wordprint& a, const Wordprint& b);
 
 // Whether both say much the same thing, as people do who read a prompt.
 bool share_a_script(const Wordprint& a, const Wordprint& b);

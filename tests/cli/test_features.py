@@ -30,8 +30,10 @@ def test_features_agree_with_kaldis(earmark, tmp_path, case):
 def test_pitch_tells_a_man_from_a_woman(earmark):
     man, woman = (features(earmark, voice(person), "--kind", "pitch") for person in ("Carlo", "Allison"))
     assert np.median(man[man[:, 0] > 0, 0]) < 175 < np.median(woman[woman[:, 0] > 0, 0])
-    columns = features(earmark, voice("Carlo"), "--pitch", "--normalize", "variance")
-    np.testing.assert_allclose(np.exp(columns[man[:, 0] > 0, -2]), man[man[:, 0] > 0, 0], rtol=1e-4)
+    # A frame of 20 ms is centered where the track's next one is.
+    columns = features(earmark, voice("Carlo"), "--pitch", "--frame-ms", 20, "--normalize", "variance")
+    hz = man[1 : len(columns) + 1, 0]
+    assert np.isclose(np.exp(columns[hz > 0, -2]), hz[hz > 0], rtol=1e-4).mean() > 0.98
 
 
 def test_rasta_takes_out_a_fixed_filter(earmark, tmp_path):

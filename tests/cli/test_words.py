@@ -28,7 +28,9 @@ def test_texts_are_enrolled_and_identified_with_no_model_named(earmark, tmp_path
     assert "already enrolled as 'p1'" in earmark.error("enroll", "p2", folder / "p1/0.txt")
     answer = earmark("identify", "-", stdin=prose(1, 9).encode())["results"][0]
     assert (answer["model"], answer["words"], next(iter(candidates(answer)))) == ("prose", 400, "p1")
-    assert earmark.run("verify", "p2", "-", "--json", stdin=prose(1, 9).encode()).json["llr"] == candidates(answer)["p2"]
+    assert (
+        earmark.run("verify", "p2", "-", "--json", stdin=prose(1, 9).encode()).json["llr"] == candidates(answer)["p2"]
+    )
 
 
 def test_one_store_holds_voices_and_texts(earmark, tmp_path):
@@ -128,3 +130,22 @@ def test_switchboard(earmark, shared, method, bounds):
     eight, one = eers_by_sides(talks.score(earmark.folder / "model"), "score")
     assert eight < bounds[0]
     assert one < bounds[1]
+
+
+def test_a_shared_footer_makes_no_match_but_an_excerpt_does(earmark, shared):
+    footer = "\n" + " ".join((LICENSES / "BSD").read_text().split()[60:110])
+    a, b = (passage(earmark.folder / f"{author}.txt", author, 1, 3000) for author in ("forster", "doyle"))
+    excerpt = passage(earmark.folder / "excerpt.txt", "forster", 1, 2000)
+    assert earmark("compare", a, excerpt)["decision"] == "match"
+    for path in (a, b):
+        path.write_text(path.read_text() + footer)
+    assert "share a passage" in earmark("compare", a, b, status=3)["reason"]
+
+
+def test_files_are_taken_for_what_they_are(earmark):
+    (earmark.folder / "table.txt").write_text("".join(f"{n} {n + 1} 2 3 4\n" for n in range(100)))
+    (earmark.folder / "letter.2024").write_text(prose(0, 0))
+    assert earmark("compare", "table.txt", "letter.2024", status=3)["recordings"][0]["words"] == 500
+    assert "a text itself" in earmark.error("enroll", "Ann", "letter.2024", "--transcript", "table.txt")
+    (earmark.folder / "m.tsv").write_text("path\tspeaker\ttext\t\n\tAnn\tone two three four five\t\n")
+    assert earmark("enroll", "--manifest", "m.tsv")["added"][0]["words"] == 5

@@ -99,7 +99,9 @@ def test_too_few_people_give_a_model_that_only_ranks(earmark, tmp_path):
 
 
 def test_ngrams_work_on_the_stream_of_best_mixtures(earmark, small_corpus):
-    earmark("train", "gmm", "--mixtures", 64, "--no-calibration", "--manifest", small_corpus / "train.tsv", "--out", "ubm")
+    earmark(
+        "train", "gmm", "--mixtures", 64, "--no-calibration", "--manifest", small_corpus / "train.tsv", "--out", "ubm"
+    )
     for part in ("train", "test"):
         source = small_corpus / f"{part}.tsv"
         earmark("features", "--kind", "mixtures", "--model", "ubm", "--manifest", source, "--out", f"{part}.tsv")

@@ -43,7 +43,7 @@ def make_corpus(folder):
 def small_options(method):
     """Those of `SMALL` that the method has."""
     sizes = ("mixtures", "iterations", "cohort")
-    if method.startswith(("spectrum", "vq", "team-d", "glds")):
+    if method.startswith(("spectrum", "vq", "team-d", "glds", "prosody")):
         return ()
     if method in ("plda", "lda", "wccn"):
         return ("--model", "builtin")

@@ -157,7 +157,7 @@ struct ScoreStream {
     std::vector<WordTrial> trials(40'000);
     for (size_t i = 0; i < trials.size(); ++i)
       trials[i] = {{500, 500}, static_cast<float>(score(i % 2 == 0)), i % 2 == 0};
-    calibration = WordCalibration::fit(trials, 0);
+    calibration = WordCalibration::fit(trials);
   }
 
   double score(bool target) { return random.normal() + (target ? strength : 0); }

@@ -1,0 +1,69 @@
+// The measurements of each recording, or of each speaker, as one table.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cmath>
+#include <map>
+
+#include "api/batch.h"
+#include "api/features.h"
+#include "data/table.h"
+#include "features/voice_measures.h"
+
+namespace earmark::api {
+namespace {
+
+VoiceMeasures measure(SoundView sound) {
+  const size_t pieces = 1 + sound.size() / kMeasuredAtOnce;
+  VoiceMeasures all;
+  for (size_t n = 0; n < pieces; ++n)
+    all.merge(VoiceMeasures::of(
+        {sound.subspan(n * (sound.size() / pieces), sound.size() / pieces), VoiceTracks::everything}));
+  return all;
+}
+
+std::string cells_of(const VoiceMeasures& measures) {
+  std::string cells = fmt::format("{:.2f}", measures.voiced_seconds);
+  for (size_t i = 0; i < VoiceMeasures::names().size(); ++i)
+    cells +=
+        measures.values.empty() || std::isnan(measures.values[i]) ? "\t" : fmt::format("\t{:.5g}", measures.values[i]);
+  return cells + '\n';
+}
+
+}  // namespace
+
+Featured voice_table(const FeaturesRequest& request, const Settings& settings) {
+  const std::vector<Sample> samples = read_samples(request.sources, settings);
+  protect_inputs(request.out, {request.sources.manifest}, samples, settings);
+  for (const Sample& sample : samples) {
+    if (request.per_speaker && sample.speaker.empty())
+      throw InputError("--per-speaker needs a manifest that says who speaks in {}", sample.id);
+  }
+  OutputFile out(request.out);
+  out.write(fmt::format("{}\tvoiced_seconds\t{}\n", request.per_speaker ? "speaker\trecordings" : "path\tspeaker",
+                        fmt::join(VoiceMeasures::names(), "\t")));
+  Featured result{
+      .out = request.out, .recordings = samples.size(), .dimensions = VoiceMeasures::names().size(), .table = true};
+  std::map<std::string_view, std::pair<size_t, VoiceMeasures>> speakers;
+  hear_each(
+      samples, settings, [&](size_t i) { return measure(sound_of(samples[i], kSampleRate, settings)); },
+      [&](size_t i, const VoiceMeasures& measures) {
+        if (!request.per_speaker) {
+          ++result.frames;
+          return out.write(
+              fmt::format("{}\t{}\t{}", table_cell(samples[i].id), table_cell(samples[i].speaker), cells_of(measures)));
+        }
+        auto& [count, all] = speakers[samples[i].speaker];
+        ++count;
+        all.merge(measures);
+      },
+      [&](size_t, Failure failure) { result.failures.push_back(std::move(failure)); });
+  if (result.failures.size() == samples.size()) throw InputError("{}", result.failures.front().error);
+  for (const auto& [name, own] : speakers)
+    out.write(fmt::format("{}\t{}\t{}", table_cell(name), own.first, cells_of(own.second)));
+  result.frames += speakers.size();
+  out.commit();
+  return result;
+}
+
+}  // namespace earmark::api
