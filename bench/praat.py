@@ -67,7 +67,8 @@ def formant_at(track: Floats, formant: int, seconds: float) -> float:
 
 def praats_tracks(rows: list[Row], analyze: Callable[[Any, Row], Any]) -> tuple[list[Any], float]:
     """And the least CPU seconds of the analysis alone."""
-    import parselmouth  # noqa: PLC0415
+    # Here, so that the tests can measure the errors without Praat.
+    import parselmouth
 
     sounds, times = [parselmouth.Sound(row["path"]) for row in rows], []
     for _ in range(3):

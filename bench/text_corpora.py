@@ -30,7 +30,7 @@ def eer_of(scores: Floats, targets: npt.NDArray[np.bool_]) -> float:
 
 @dataclass
 class Conversations:
-    """One of Switchboard's protocols. Both conditions are in one list, in which a model's name starts with its sides."""
+    """A protocol of Switchboard, with both conditions in one list. A model's name starts with its count of sides."""
 
     background: Path
     sides: Path

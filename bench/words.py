@@ -15,6 +15,7 @@ from bench.corpora import Row, earmark, read_rows, write_table
 from bench.text_corpora import Conversations, Task, attribute, eers_by_sides, novels_of, read_table, tasks_of
 
 ONE_THREAD = ("--threads", 1)
+OTHER_GROUP = {"a": "b", "b": "a"}
 LABELED = ("path", "speaker")
 
 # Each with its reference EERs on these trials, and Gillick's on his.
@@ -71,7 +72,7 @@ def transcripts(folder: Path) -> None:
 def models_of_the_other_group(recipe: str, folder: Path) -> dict[str, Path]:
     return {
         group: trained(recipe, write_table(folder / "b.tsv", novels_of(other), LABELED), folder / f"{group}.earmark")
-        for group, other in ("ab", "ba")
+        for group, other in OTHER_GROUP.items()
     }
 
 

@@ -8,9 +8,11 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
+import numpy.typing as npt
 from scipy import linalg, sparse
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from sklearn.preprocessing import normalize
@@ -26,7 +28,7 @@ def words(text: str) -> Iterator[str]:
     for line in text.splitlines():
         tokens = ["<s>", *line.split(), "</s>"]
         yield from tokens
-        yield from map(" ".join, zip(tokens, tokens[1:], strict=False))
+        yield from map(" ".join, pairwise(tokens))
 
 
 def lines(text: str) -> Iterator[str]:
@@ -38,7 +40,7 @@ def lines(text: str) -> Iterator[str]:
         last = tokens[-1]
 
 
-def averager(labels: list[str]) -> tuple[sparse.csr_matrix, Floats]:
+def averager(labels: list[str]) -> tuple[sparse.csr_matrix, npt.NDArray[np.intp]]:
     """Times rows, it gives each label's mean. And each row's label as a number."""
     numbers = np.unique(labels, return_inverse=True)[1]
     return normalize(sparse.csr_matrix((np.ones(len(labels), "f"), (numbers, range(len(labels))))), "l1"), numbers
@@ -47,7 +49,9 @@ def averager(labels: list[str]) -> tuple[sparse.csr_matrix, Floats]:
 def products(left: sparse.csr_matrix, right: sparse.csr_matrix) -> Floats:
     """Common columns go through BLAS, which is several times quicker than SciPy's sparse product alone."""
     common = np.bincount(right.indices, minlength=right.shape[1]) > 0.04 * right.shape[0]
-    return left[:, common].toarray() @ right[:, common].toarray().T + (left[:, ~common] @ right[:, ~common].T).toarray()
+    dense: Floats = left[:, common].toarray() @ right[:, common].toarray().T
+    dense += (left[:, ~common] @ right[:, ~common].T).toarray()
+    return dense
 
 
 def transcripts(folder: Path) -> str:

@@ -10,7 +10,7 @@ from pathlib import Path
 from bench.corpora import write_table
 from bench.methods import cpu_seconds
 from bench.text_corpora import Conversations, novels_of, tasks_of
-from bench.words import LABELED, header, row
+from bench.words import LABELED, OTHER_GROUP, header, row
 
 
 def peer(protocol: str, folder: Path) -> tuple[float, str]:
@@ -33,7 +33,7 @@ def novels(folder: Path, *options: str, trigrams: bool = True) -> float:
     seconds, recipe = 0.0, folder / "recipe.json"
     recipe.write_text(json.dumps({"words": [{"method": "prose", "trigram_weight": 0}]}))
 
-    for group, other in ("ab", "ba"):
+    for group, other in OTHER_GROUP.items():
         background = write_table(folder / f"background-{group}.tsv", novels_of(other), LABELED)
         seconds += cpu_seconds(
             "train", "prose" if trigrams else recipe, "--manifest", background, "--out", folder / group, *options

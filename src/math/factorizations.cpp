@@ -117,7 +117,13 @@ Matrix Cholesky::inverse_lower() const {
 Matrix Cholesky::inverse() const {
   const Matrix root = inverse_lower();
   Matrix inverse(root.rows(), root.rows());
-  multiply(Operand(root).transposed(), root, inverse.values().data(), inverse.columns());
+  // A block of the root's rows is zero beyond its last row's number.
+  constexpr size_t kBlock = 256;
+  for (size_t first = 0; first < root.rows(); first += kBlock) {
+    const size_t end = std::min(root.rows(), first + kBlock);
+    const Operand block = Operand(root).row_range(first, end - first).column_range(0, end);
+    multiply(block.transposed(), block, inverse.values().data(), inverse.columns(), 1);
+  }
   return inverse;
 }
 

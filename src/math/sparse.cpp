@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <utility>
 
 #include "base/parallel.h"
 #include "math/large_vector.h"
+#include "math/scan_kernels.h"
 
 namespace earmark {
 
@@ -13,6 +15,17 @@ std::vector<const SparseVector*> pointers_to(std::span<const SparseVector> rows)
   std::vector<const SparseVector*> pointers(rows.size());
   std::ranges::transform(rows, pointers.begin(), [](const SparseVector& row) { return &row; });
   return pointers;
+}
+
+void sort(SparseVector& vector) {
+  std::vector<uint64_t> entries(vector.size());
+  for (size_t n = 0; n < entries.size(); ++n)
+    entries[n] = uint64_t{vector.indexes[n]} << 32 | std::bit_cast<uint32_t>(vector.values[n]);
+  kernels::sort(entries);
+  for (size_t n = 0; n < entries.size(); ++n) {
+    vector.indexes[n] = static_cast<uint32_t>(entries[n] >> 32);
+    vector.values[n] = std::bit_cast<float>(static_cast<uint32_t>(entries[n]));
+  }
 }
 
 float dot(const SparseVector& sparse, std::span<const float> dense) {

@@ -21,6 +21,9 @@ using SparseRows = std::span<const SparseVector* const>;
 
 std::vector<const SparseVector*> pointers_to(std::span<const SparseVector> rows);
 
+// By index, after which dense vectors are read in order.
+void sort(SparseVector& vector);
+
 float dot(const SparseVector& sparse, std::span<const float> dense);
 void add_scaled(std::span<float> sum, const SparseVector& values, double weight);
 

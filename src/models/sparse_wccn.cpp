@@ -51,8 +51,7 @@ SparseWccn SparseWccn::fit(Matrix products, std::span<const uint32_t> speakers, 
   // By Woodbury's identity, over the deviations from the speakers' means.
   Matrix deviations = less_speaker_means(transpose(less_speaker_means(kernel, speakers)), speakers);
   add_to_diagonal(deviations, ridge);
-  const Matrix root = Cholesky(std::move(deviations)).inverse_lower();
-  fitted.nuisance = less_speaker_means(product(Operand(root).transposed(), root, threads), speakers);
+  fitted.nuisance = less_speaker_means(Cholesky(std::move(deviations)).inverse(), speakers);
 
   fitted.to_speakers = speaker_means(identity(fitted.size()), speakers);
   add_scaled(fitted.to_speakers.values(), product(speaker_means(kernel, speakers), fitted.nuisance, threads).values(),

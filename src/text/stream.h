@@ -32,8 +32,17 @@ class Stream {
 
   void add(std::string_view token) {
     ids_.push_back(hash_of(token));
-    spelling_ += token;
+    if (token.size() == 1) {
+      spelling_ += token.front();
+    } else {
+      spelling_ += token;
+    }
     ends_.push_back(static_cast<uint32_t>(spelling_.size()));
+  }
+
+  void reserve(size_t tokens) {
+    ids_.reserve(tokens);
+    ends_.reserve(tokens);
   }
 
   void append(const Stream& other) {

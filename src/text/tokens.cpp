@@ -35,6 +35,8 @@ std::string_view without_punctuation(std::string_view word) {
 }
 
 void add_spoken(std::string_view word, const Timing* timing, std::vector<SpokenWord>& line) {
+  if (!word.empty() && std::ranges::all_of(word, [](char c) { return c >= 'a' && c <= 'z'; }))
+    return line.push_back({word, timing});
   size_t start = 0;
   const auto add = [&](size_t end) {
     const std::string_view bare = without_punctuation(word.substr(start, end - start));
@@ -90,6 +92,7 @@ Stream spoken_words(const Text& text, bool with_pauses) {
 
 Stream spoken_characters(const Text& text) {
   Stream stream(false);
+  stream.reserve(text.spelling().size() + 2);
   stream.add(" ");
   for_each_line(text, [&](Line line) {
     for (const SpokenWord& word : line) {
@@ -165,6 +168,7 @@ Stream letters(const Text& text) {
 Stream words_and_punctuation(const Text& text) {
   const std::string_view all = text.spelling();
   Stream stream;
+  stream.reserve(text.length() * 3 / 2);
   for (size_t at = 0; at < all.size();) {
     const Character first = character_at(all, at);
     const size_t start = std::exchange(at, at + first.bytes);

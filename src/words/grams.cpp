@@ -1,13 +1,12 @@
 #include "words/grams.h"
 
 #include <algorithm>
-#include <bit>
+
 #include <numeric>
 #include <utility>
 
 #include "base/bytes.h"
 #include "base/parallel.h"
-#include "math/scan_kernels.h"
 
 namespace earmark {
 namespace {
@@ -139,19 +138,14 @@ Vocabulary load_vocabulary(const Archive& archive, const std::string& name) {
 void save_rows(std::span<const SparseVector> rows, const std::string& name, Archive& archive) {
   std::string& gaps = archive.blobs[name + ".gaps"];
   std::vector<float> values;
-  std::vector<uint64_t> entries;
-  for (const SparseVector& row : rows) {
-    entries.resize(row.size());
-    for (size_t n = 0; n < row.size(); ++n)
-      entries[n] = uint64_t{row.indexes[n]} << 32 | std::bit_cast<uint32_t>(row.values[n]);
-    kernels::sort(entries);
+  reserve_large(values, std::transform_reduce(rows.begin(), rows.end(), size_t{0}, std::plus(),
+                                              std::mem_fn(&SparseVector::size)));
+  for (SparseVector row : rows) {
+    sort(row);
     append_number(static_cast<uint32_t>(row.size()), gaps);
     uint32_t next = 0;
-    for (const uint64_t entry : entries) {
-      const auto index = static_cast<uint32_t>(entry >> 32);
-      append_number(index - std::exchange(next, index + 1), gaps);
-      values.push_back(std::bit_cast<float>(static_cast<uint32_t>(entry)));
-    }
+    for (const uint32_t index : row.indexes) append_number(index - std::exchange(next, index + 1), gaps);
+    values.insert(values.end(), row.values.begin(), row.values.end());
   }
   archive.put(name, values, Archive::Grain::coarse);
 }

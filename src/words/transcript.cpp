@@ -165,6 +165,7 @@ class Transcripts : public WordRecognizer {
       damp(counts);
       blocks_[p].append(std::move(counts), whole);
     }
+    sort(whole);
     return whole;
   }
 

@@ -5,10 +5,11 @@ import numpy as np
 from bench.corpora import write_table
 from bench.text_corpora import TEXT
 
-WORDS = (
+VOCABULARY = (
     "the of and to a in that was it he she for as with would not but is be by upon quickly going called yeah uh um "
     "well so know like just right really think then if could after around"
-).split()
+)
+WORDS = VOCABULARY.split()
 
 
 def habits_of(person):
