@@ -25,7 +25,7 @@ std::string promise_of(const api::Answer& answer) {
 
 // "12.5 s of speech", "300 words", or both.
 std::string amount_of(double seconds, int64_t words) {
-  const std::string text = with_commas(static_cast<size_t>(words)) + (words == 1 ? " word" : " words");
+  std::string text = with_commas(static_cast<size_t>(words)) + (words == 1 ? " word" : " words");
   if (seconds == 0 && words > 0) return text;
   return fmt::format("{:.1f} s of speech{}", seconds, words > 0 ? " and " + text : "");
 }

@@ -112,6 +112,8 @@ static std::string key_list_named(const std::string& name) {
   return definition;
 }
 
+static bool has_key_list(const json& system) { return !system.value("key_list", "").empty(); }
+
 static Recipe with_word_options(const Recipe& recipe, const Options& options) {
   json settings = json_of(recipe);
   for (const auto& [name, text] : options) {
@@ -122,7 +124,7 @@ static Recipe with_word_options(const Recipe& recipe, const Options& options) {
     for (json& system : settings["words"]) {
       if (option == nullptr || !system.contains(setting)) continue;
       // In a fusion, a key-list is for the systems that have one.
-      if (name == "key-list" && settings["words"].size() > 1 && system["key_list"] == "") continue;
+      if (name == "key-list" && settings["words"].size() > 1 && !has_key_list(system)) continue;
       system[setting] = name == "key-list" ? json(key_list_named(text)) : value_of(*option, text);
       used = true;
     }
@@ -133,7 +135,7 @@ static Recipe with_word_options(const Recipe& recipe, const Options& options) {
     json& part = system["parts"][0];
     if (system["method"] == "ngram") part["shortest"] = part["longest"];
     if (options.contains("tokens")) system["parts"] = json::array({json(part)});
-    if (options.contains("key-list") && system["key_list"] != "" && !options.contains("tokens"))
+    if (options.contains("key-list") && has_key_list(system) && !options.contains("tokens"))
       system["parts"][0]["tokens"] = "keys";
     const json& tokens = system["parts"][0]["tokens"];
     const bool timed = tokens == "pauses" || tokens == "durations" || system["key_list"] == built_in_key_list("speech");

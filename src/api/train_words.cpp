@@ -31,8 +31,8 @@ std::vector<WordSample> read_texts(const std::vector<Sample>& samples, Cues want
       [&](size_t i) { return has_words(samples[i]) ? read_with_cues(samples[i], wanted) : Evidence(); },
       [&](size_t i, const Evidence& evidence) {
         if (!evidence.text) return;
-        if ((bytes += evidence.text->spelling().size()) > kMostBytes)
-          throw InputError("training takes up to 1 GB of text; choose some with --where");
+        bytes += evidence.text->spelling().size();
+        if (bytes > kMostBytes) throw InputError("training takes up to 1 GB of text; choose some with --where");
         texts.push_back({samples[i], *evidence.text});
       },
       [&](size_t, Failure failure) { failures.push_back(std::move(failure)); }, 8);

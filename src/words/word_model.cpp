@@ -133,6 +133,7 @@ std::vector<Habit> WordModel::explain(const Wordprint& enrolled, const Wordprint
     }
   }
   std::vector<Habit> habits;
+  habits.reserve(merged.size());
   for (auto& [spelling, habit] : merged) habits.push_back(std::move(habit));
   std::ranges::stable_sort(habits, std::greater(), &Habit::weight);
   std::vector<Habit> weightiest;

@@ -81,5 +81,5 @@ def test_damaged_weights_are_refused_and_can_be_replaced(earmark, hub, damage):
 
 def test_the_list_gives_licenses_and_what_is_here(earmark):
     listed = [(model["name"], model["license"], model["downloaded"]) for model in earmark("models")["models"]]
-    built_in = [(name, "Apache-2.0", True) for name in ("builtin", "spectrum", "vq", "spectrum+vq")]
+    built_in = [(name, "Apache-2.0", True) for name in ("builtin", "prose", "spectrum", "vq", "spectrum+vq")]
     assert listed == [("campplus", "Apache-2.0", False), *built_in]
