@@ -22,8 +22,6 @@ class Trigrams {
 
   Trigrams(std::span<const Symbols> texts, size_t symbols, float discount);
 
-  size_t texts() const { return texts_; }
-
   // A row for each token but the first two, which has its probability after the two before it under each text's model.
   Matrix probabilities(Symbols tokens) const;
 
