@@ -12,6 +12,9 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
 endif()
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -fno-math-errno)
 
+# Most of a file's time goes to the libraries' headers, so several are compiled, and linted, as one.
+option(CMAKE_UNITY_BUILD "Compile sources in batches" ON)
+
 option(EARMARK_TESTS "Build the tests and benchmarks" OFF)
 
 include(cmake/dependencies.cmake)

@@ -1,5 +1,5 @@
-add_executable(earmark main.cpp audit_command.cpp command_line.cpp render.cpp render_audit.cpp terminal.cpp
-  training_commands.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(earmark ${sources})
 target_compile_definitions(earmark PRIVATE EARMARK_VERSION="${PROJECT_VERSION}")
 target_link_libraries(earmark PRIVATE earmark_api)
 set_target_properties(earmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

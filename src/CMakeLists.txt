@@ -32,6 +32,10 @@ earmark_layer(api USES decisions store report training)
 target_compile_definitions(earmark_math PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV|HWY_SSSE3|(HWY_AVX3-1))")
 
+# Highway includes each of these once more for every instruction set.
+file(GLOB kernels CONFIGURE_DEPENDS math/*_kernel*.cpp)
+set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 # Their loops over millions of trials or tokens call functions that position-independent code would otherwise not inline.
 foreach(folder data audit text words)
   target_compile_options(earmark_${folder} PRIVATE -fno-semantic-interposition)

@@ -9,6 +9,7 @@ namespace earmark {
 // The decoder is the only way in, and it resamples: past it, samples run from -1 to 1, and are at this rate unless a
 // front end asks for its own.
 constexpr int kSampleRate = 16000;
+constexpr double kNyquist = kSampleRate / 2.0;
 
 using Sound = std::vector<float>;
 using SoundView = std::span<const float>;

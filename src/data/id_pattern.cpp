@@ -14,7 +14,7 @@
 namespace earmark {
 namespace {
 
-constexpr size_t kNowhere = std::string_view::npos;
+constexpr size_t kNoPlace = std::string_view::npos;
 constexpr std::string_view kSlashes = "/\\";
 
 using PartOfId = std::function<std::string_view(std::string_view id)>;
@@ -22,7 +22,7 @@ using PartOfId = std::function<std::string_view(std::string_view id)>;
 // The place of the `count`th of `marks`, from 1, or the end.
 size_t nth_mark(std::string_view text, std::string_view marks, size_t count) {
   size_t at = text.find_first_of(marks);
-  while (--count > 0 && at != kNowhere) at = text.find_first_of(marks, at + 1);
+  while (--count > 0 && at != kNoPlace) at = text.find_first_of(marks, at + 1);
   return std::min(at, text.size());
 }
 
@@ -152,14 +152,14 @@ std::optional<std::string> find_sessions_in_ids(std::vector<Mention>& mentions) 
     const std::string id = loose_id(mentions[i].id);
     const std::string& speaker = mentions[i].speaker;
     size_t at = id.find(speaker + '/');
-    if (at == kNowhere) at = id.find(speaker);
-    if (speaker.empty() || at == kNowhere || id.size() <= at + speaker.size()) continue;
+    if (at == kNoPlace) at = id.find(speaker);
+    if (speaker.empty() || at == kNoPlace || id.size() <= at + speaker.size()) continue;
     const std::string_view rest = std::string_view(id).substr(at + speaker.size() + 1);
     const char mark = id[at + speaker.size()];
-    if (std::string_view("/-_").find(mark) == kNowhere) continue;
+    if (std::string_view("/-_").find(mark) == kNoPlace) continue;
     size_t end = rest.rfind(mark);
-    if (end == kNowhere && mark == '/') end = rest.find_last_of("-_");
-    if (end == kNowhere) continue;
+    if (end == kNoPlace && mark == '/') end = rest.find_last_of("-_");
+    if (end == kNoPlace) continue;
     // Within a file's name, only a number at the end is a clip: good-morning has no session.
     if (rest[end] != '/' && rest.find_first_of("0123456789", end) != end + 1) continue;
     sessions[i] = rest.substr(0, end);

@@ -11,8 +11,6 @@
 namespace earmark {
 namespace {
 
-constexpr double kNyquist = kSampleRate / 2.0;
-
 // Above this, every resampler and codec fades the sound.
 constexpr double kTopHz = 7400;
 

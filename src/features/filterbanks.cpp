@@ -9,7 +9,6 @@ namespace {
 
 constexpr size_t kFrameLength = 400;
 constexpr size_t kHop = 160;
-constexpr double kNyquist = kSampleRate / 2.0;
 
 double bin_hz(size_t bin, size_t fft_size, int rate = kSampleRate) {
   return static_cast<double>(bin) * rate / static_cast<double>(fft_size);

@@ -10,8 +10,8 @@
 namespace earmark {
 namespace {
 
-constexpr size_t kBands = 32;
-constexpr size_t kBandHz = kSampleRate / 2 / kBands;
+constexpr size_t kMeasuredBands = 32;
+constexpr size_t kBandHz = kSampleRate / 2 / kMeasuredBands;
 
 float mean_of(const std::vector<float>& values) {
   return values.empty() ? NAN : static_cast<float>(moments(values).mean);
@@ -55,8 +55,9 @@ void add_spectrum(const VoiceTracks& tracks, std::span<const size_t> voiced, std
   }
   scale(spectrum, 1 / std::reduce(spectrum.begin(), spectrum.end(), 1e-30));
   values.insert(values.end(), {median_of(levels), range_of(levels), spectral_slope(spectrum)});
-  for (size_t band = 0; band < kBands; ++band) {
-    const auto bins = std::span(spectrum).subspan(band * (kSpectrumBins / kBands), kSpectrumBins / kBands);
+  for (size_t band = 0; band < kMeasuredBands; ++band) {
+    const auto bins =
+        std::span(spectrum).subspan(band * (kSpectrumBins / kMeasuredBands), kSpectrumBins / kMeasuredBands);
     values.push_back(to_decibels(std::reduce(bins.begin(), bins.end())));
   }
 }
@@ -69,7 +70,7 @@ const std::vector<std::string>& VoiceMeasures::names() {
     for (int n = 1; n <= 4; ++n) names.insert(names.end(), {fmt::format("f{}_mean", n), fmt::format("f{}_median", n)});
     names.insert(names.end(), {"jitter", "shimmer", "energy_median", "energy_range", "spectral_slope"});
     for (const char* kind : {"spectrum", "roots"}) {
-      for (size_t band = 0; band < kBands; ++band) names.push_back(fmt::format("{}_{}", kind, band * kBandHz));
+      for (size_t band = 0; band < kMeasuredBands; ++band) names.push_back(fmt::format("{}_{}", kind, band * kBandHz));
     }
     return names;
   }();
@@ -84,7 +85,7 @@ VoiceMeasures VoiceMeasures::of(const VoiceTracks& tracks) {
   VoiceMeasures measures{seconds_of(voiced.size() * kMeasureHop)};
   if (measures.voiced_seconds < kLeastVoicedSeconds) return {};
   add_pitch(tracks, voiced, measures.values);
-  std::vector<float> roots(kBands);
+  std::vector<float> roots(kMeasuredBands);
   for (size_t n = 0; n < Formants().size(); ++n) {
     std::vector<float> hz;
     for (const size_t t : voiced) {

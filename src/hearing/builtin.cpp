@@ -41,14 +41,14 @@ class BuiltinEmbedder : public Embedder {
   Ge2e network_{ge2e_weights(), kernels::fastest_precision()};
 };
 
-std::unique_ptr<Embedder> load(const Network& /*network*/, const Path& /*models_folder*/, int /*threads*/) {
+std::unique_ptr<Embedder> load_builtin(const Network& /*network*/, const Path& /*models_folder*/, int /*threads*/) {
   return std::make_unique<BuiltinEmbedder>();
 }
 
 }  // namespace
 
 const Network& builtin_network() {
-  static const Network network{.name = "builtin", .dimensions = Ge2e::kDimensions, .load = load};
+  static const Network network{.name = "builtin", .dimensions = Ge2e::kDimensions, .load = load_builtin};
   return network;
 }
 

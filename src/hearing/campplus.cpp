@@ -58,7 +58,7 @@ class CampplusEmbedder : public Embedder {
   Campplus network_;
 };
 
-std::unique_ptr<Embedder> load(const Network& network, const Path& models_folder, int threads) {
+std::unique_ptr<Embedder> load_campplus(const Network& network, const Path& models_folder, int threads) {
   const HubFile& expected = network.weights.value();
   const Path path = models_folder / expected.name;
   const MappedFile file(path);
@@ -83,7 +83,7 @@ const Network& campplus_network() {
                                     "?Revision=v1.0.0&FilePath=campplus_cn_en_common.pt",
                          .size = 28'044'640,
                          .sha256 = "92f29b94e6948786a26778c9e302525d185bb08c8b9f5252ed98776902840199"},
-      .load = load};
+      .load = load_campplus};
   return network;
 }
 

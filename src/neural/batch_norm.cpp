@@ -23,16 +23,16 @@ Affine batch_norm(const Weights& weights, const std::string& name) {
   return affine;
 }
 
-Spread Spread::after_batch_norm(const Weights& weights, const std::string& name) {
+ChannelMoments ChannelMoments::after_batch_norm(const Weights& weights, const std::string& name) {
   const auto shift = weights[name + ".bias"].values;
   const auto variance = weights[name + ".running_var"].values;
-  Spread spread{{shift.begin(), shift.end()}, batch_norm(weights, name).scale};
+  ChannelMoments spread{{shift.begin(), shift.end()}, batch_norm(weights, name).scale};
   for (size_t c = 0; c < shift.size(); ++c) spread.variance[c] *= spread.variance[c] * variance[c];
   return spread;
 }
 
-Spread Spread::rectified() const {
-  Spread result = *this;
+ChannelMoments ChannelMoments::rectified() const {
+  ChannelMoments result = *this;
   for (size_t c = 0; c < mean.size(); ++c) {
     const double m = mean[c];
     const double deviation = std::sqrt(variance[c]) + 1e-12;
@@ -46,8 +46,8 @@ Spread Spread::rectified() const {
   return result;
 }
 
-Spread Spread::plus(const Spread& other) const {
-  Spread sum = *this;
+ChannelMoments ChannelMoments::plus(const ChannelMoments& other) const {
+  ChannelMoments sum = *this;
   for (size_t c = 0; c < mean.size(); ++c) {
     sum.mean[c] += other.mean[c];
     sum.variance[c] += other.variance[c];
@@ -55,7 +55,7 @@ Spread Spread::plus(const Spread& other) const {
   return sum;
 }
 
-Coding Spread::coding(Precision precision) const {
+Coding ChannelMoments::coding(Precision precision) const {
   // Activations have long tails, and clipping one costs more than coarser steps do.
   const float deviations = precision == Precision::int8 ? 12 : 32;
   std::vector<float> limits(mean.size());

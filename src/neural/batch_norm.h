@@ -13,14 +13,14 @@ Affine batch_norm(const Weights& weights, const std::string& name);
 
 // Each channel's mean and variance over the training data. Batch normalization records them, so the range of every
 // input is known without running the network on anything.
-struct Spread {
+struct ChannelMoments {
   std::vector<float> mean;
   std::vector<float> variance;
 
-  static Spread after_batch_norm(const Weights& weights, const std::string& name);
+  static ChannelMoments after_batch_norm(const Weights& weights, const std::string& name);
 
-  Spread rectified() const;
-  Spread plus(const Spread& other) const;
+  ChannelMoments rectified() const;
+  ChannelMoments plus(const ChannelMoments& other) const;
 
   // For these channels once they are rectified.
   Coding coding(Precision precision) const;

@@ -46,7 +46,7 @@ std::vector<float> mean_and_deviation(const float* block, size_t steps) {
 
 Campplus::Bottleneck::Bottleneck(const Weights& weights, const std::string& norm, const std::string& convolution,
                                  const Affine& after, Precision precision)
-    : coding(Spread::after_batch_norm(weights, norm).coding(precision)),
+    : coding(ChannelMoments::after_batch_norm(weights, norm).coding(precision)),
       to_codes(batch_norm(weights, norm)),
       layer(weights[convolution + ".weight"], after, coding) {
   for (size_t c = 0; c < coding.channels(); ++c) {
@@ -68,7 +68,7 @@ Campplus::DenseLayer::DenseLayer(const Weights& weights, const std::string& name
     : dilation(dilation),
       bottleneck(weights, name + ".nonlinear1.batchnorm", name + ".linear1",
                  batch_norm(weights, name + ".nonlinear2.batchnorm"), precision),
-      hidden(Spread::after_batch_norm(weights, name + ".nonlinear2.batchnorm").coding(precision)),
+      hidden(ChannelMoments::after_batch_norm(weights, name + ".nonlinear2.batchnorm").coding(precision)),
       local(weights[name + ".cam_layer.linear_local.weight"], {}, hidden, 3),
       mask_hidden(weights[name + ".cam_layer.linear1.weight"], bias_of(weights[name + ".cam_layer.linear1.bias"]),
                   Coding(kHidden)),

@@ -94,9 +94,9 @@ class CampplusHead::Pass {
   float* floats_;
 };
 
-Spread CampplusHead::append(const Weights& weights, const std::string& convolution, const std::string& norm,
-                            size_t stride, Precision precision) {
-  Spread spread = Spread::after_batch_norm(weights, norm);
+ChannelMoments CampplusHead::append(const Weights& weights, const std::string& convolution, const std::string& norm,
+                                    size_t stride, Precision precision) {
+  ChannelMoments spread = ChannelMoments::after_batch_norm(weights, norm);
   Layer layer(weights[convolution + ".weight"], batch_norm(weights, norm),
               convolutions_.empty() ? Coding(1) : convolutions_.back().output, 3);
   convolutions_.push_back({std::move(layer), stride, spread.coding(precision)});
@@ -104,24 +104,24 @@ Spread CampplusHead::append(const Weights& weights, const std::string& convoluti
 }
 
 CampplusHead::CampplusHead(const Weights& weights, Precision precision) {
-  Spread block_input = append(weights, "head.conv1", "head.bn1", 1, precision);
+  ChannelMoments block_input = append(weights, "head.conv1", "head.bn1", 1, precision);
   for (const std::string block : {"head.layer1.0", "head.layer1.1", "head.layer2.0", "head.layer2.1"}) {
     const bool halves = block.ends_with('0');
     const Coding input_coding = convolutions_.back().output;
     append(weights, block + ".conv1", block + ".bn1", halves ? 2 : 1, precision);
-    const Spread branch = append(weights, block + ".conv2", block + ".bn2", 1, precision);
+    const ChannelMoments branch = append(weights, block + ".conv2", block + ".bn2", 1, precision);
     Convolution& second = convolutions_.back();
     second.adds_input = true;
     if (halves) {
       second.shortcut.emplace(weights[block + ".shortcut.0.weight"], batch_norm(weights, block + ".shortcut.1"),
                               input_coding);
     }
-    block_input =
-        branch.plus(halves ? Spread::after_batch_norm(weights, block + ".shortcut.1") : block_input.rectified());
+    block_input = branch.plus(halves ? ChannelMoments::after_batch_norm(weights, block + ".shortcut.1")
+                                     : block_input.rectified());
     second.output = block_input.coding(precision);
   }
-  const Spread band = append(weights, "head.conv2", "head.bn2", 2, precision);
-  Spread frame;
+  const ChannelMoments band = append(weights, "head.conv2", "head.bn2", 2, precision);
+  ChannelMoments frame;
   for (size_t i = 0; i < kOutputBands; ++i) {
     frame.mean.insert(frame.mean.end(), band.mean.begin(), band.mean.end());
     frame.variance.insert(frame.variance.end(), band.variance.begin(), band.variance.end());

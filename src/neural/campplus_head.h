@@ -40,8 +40,8 @@ class CampplusHead {
   };
   class Pass;
 
-  Spread append(const Weights& weights, const std::string& convolution, const std::string& norm, size_t stride,
-                Precision precision);
+  ChannelMoments append(const Weights& weights, const std::string& convolution, const std::string& norm, size_t stride,
+                        Precision precision);
 
   std::vector<Convolution> convolutions_;
   Coding output_coding_{0};

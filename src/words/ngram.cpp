@@ -121,7 +121,7 @@ class Ngrams : public WordRecognizer {
   double total_;
 };
 
-void train(std::span<const LabeledText> texts, const WordRecipe& recipe, int threads, Archive& archive) {
+void train_ngrams(std::span<const LabeledText> texts, const WordRecipe& recipe, int threads, Archive& archive) {
   const Tokenizer tokenizer(recipe);
   const GramPart& part = recipe.parts.front();
   Vocabulary symbols;
@@ -162,7 +162,7 @@ void train(std::span<const LabeledText> texts, const WordRecipe& recipe, int thr
 }  // namespace
 
 WordMethod ngram_method() {
-  return {"ngram", " parts key_list vocabulary smoothing conditional ", train, load_as<Ngrams>};
+  return {"ngram", " parts key_list vocabulary smoothing conditional ", train_ngrams, load_as<Ngrams>};
 }
 
 }  // namespace earmark

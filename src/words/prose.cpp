@@ -279,7 +279,7 @@ class Prose : public WordRecognizer {
 };
 
 // The background is kept as counts, from which its text cannot be read.
-void train(std::span<const LabeledText> texts, const WordRecipe& recipe, int threads, Archive& archive) {
+void train_prose(std::span<const LabeledText> texts, const WordRecipe& recipe, int threads, Archive& archive) {
   const std::vector<SparseVector> chunks = StyleSpace::train(texts, threads, archive);
   std::vector<SparseVector> kept(std::min(recipe.cohort, chunks.size()));
   for (size_t n = 0; n < kept.size(); ++n) kept[n] = chunks[n * chunks.size() / kept.size()];
@@ -289,6 +289,6 @@ void train(std::span<const LabeledText> texts, const WordRecipe& recipe, int thr
 
 }  // namespace
 
-WordMethod prose_method() { return {"prose", " cohort trigram_weight ", train, load_as<Prose>}; }
+WordMethod prose_method() { return {"prose", " cohort trigram_weight ", train_prose, load_as<Prose>}; }
 
 }  // namespace earmark

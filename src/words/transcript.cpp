@@ -334,7 +334,7 @@ double spread_of(std::span<const SparseVector> rows, std::span<const float> weig
   return std::max(1e-3, 1 - dot(mean, mean));
 }
 
-void train(std::span<const LabeledText> all, const WordRecipe& recipe, int threads, Archive& archive) {
+void train_transcripts(std::span<const LabeledText> all, const WordRecipe& recipe, int threads, Archive& archive) {
   constexpr size_t kMostGrams = 200'000;
   const std::vector<LabeledText> texts = at_most(recipe.cohort, all);
   if (texts.size() < 5 || texts.back().speaker + 1 == texts.size())
@@ -380,7 +380,8 @@ void train(std::span<const LabeledText> all, const WordRecipe& recipe, int threa
 }  // namespace
 
 WordMethod transcript_method() {
-  return {"transcript", " parts key_list vocabulary cohort ridge speaker_weight ", train, load_as<Transcripts>};
+  return {"transcript", " parts key_list vocabulary cohort ridge speaker_weight ", train_transcripts,
+          load_as<Transcripts>};
 }
 
 }  // namespace earmark
