@@ -21,5 +21,6 @@ void render(const api::CalibratedScores& result);
 void render(const api::Trained& result);
 void render(const api::Featured& result);
 void render(const api::Audited& result);
+void render(const api::Aged& result);
 
 }  // namespace earmark::cli

@@ -24,8 +24,9 @@ earmark_layer(words USES text models scoring)
 earmark_layer(hearing USES weights text LIBRARIES PkgConfig::curl)
 earmark_layer(recognizers USES hearing words)
 earmark_layer(training USES recognizers)
-earmark_layer(decisions USES recognizers)
-earmark_layer(report USES audit LIBRARIES PkgConfig::ffmpeg)
+earmark_layer(studies USES recognizers audit)
+earmark_layer(decisions USES studies)
+earmark_layer(report USES studies  LIBRARIES PkgConfig::ffmpeg)
 earmark_layer(api USES decisions store report training)
 
 # Kernels keep vectors in arrays, which SVE's and RVV's sizeless vectors forbid. AVX3_DL and its heirs add nothing here.

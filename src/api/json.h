@@ -18,6 +18,8 @@
 // Each result as one JSON document. Scripts rely on these keys: add to them, and change none.
 namespace earmark::api {
 
+struct Aged;
+
 std::string to_json(const PairAnswer& result);
 std::string to_json(const Identification& result);
 std::string to_json(const Enrollments& result);
@@ -32,6 +34,7 @@ std::string to_json(const CalibratedScores& result);
 std::string to_json(const Trained& result);
 std::string to_json(const Featured& result);
 std::string to_json(const Audited& result);
+std::string to_json(const Aged& result);
 std::string error_to_json(const std::string& message);
 
 }  // namespace earmark::api
