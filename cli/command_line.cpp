@@ -84,6 +84,11 @@ void CommandLine::add_shared(CLI::App& command, std::initializer_list<Shared> sh
   }
   if (wanted(Shared::explain))
     command.add_flag("--explain", settings_.explain, "List the words and habits that weighed most");
+  if (wanted(Shared::one_threshold)) {
+    command.add_flag_callback(
+        "--one-threshold", [this] { settings_.raise_for_lambs = false; },
+        "Ask no more of a voice that strangers come near");
+  }
   if (wanted(Shared::embeddings)) {
     command
         .add_option("--embeddings", settings_.embeddings,

@@ -30,7 +30,8 @@ enum class Shared : uint8_t {
   denoise,
   embeddings,
   transcript,
-  explain
+  explain,
+  one_threshold
 };
 
 // The parser, and what the chosen command will do.

@@ -6,6 +6,7 @@
 
 #include "audit_command.h"
 #include "command_line.h"
+#include "difficulty_commands.h"
 #include "training_commands.h"
 
 namespace earmark::cli {
@@ -48,15 +49,17 @@ void add_recognition(CommandLine& line, Arguments& given) {
       "--no-audio", [&] { given.enroll.keep_audio = false; }, "Keep no audio; it then cannot move to another model");
   enroll.add_flag("--force", given.enroll.force, "Add it even if it seems to be someone else");
 
-  CLI::App& verify = line.add(line.root(), "verify", "Is this the enrolled person?", "verify Ann call.wav",
-                              {model, store, threads, channel, false_accept, whole, denoise, transcript, explain},
-                              [&](const Settings& settings) { return api::verify(given.name, given.file, settings); });
+  CLI::App& verify =
+      line.add(line.root(), "verify", "Is this the enrolled person?", "verify Ann call.wav",
+               {model, store, threads, channel, false_accept, whole, denoise, transcript, explain, one_threshold},
+               [&](const Settings& settings) { return api::verify(given.name, given.file, settings); });
   verify.add_option("NAME", given.name, "An enrolled person")->required();
   verify.add_option("FILE", given.file, "Audio, video or text; - is standard input")->required();
 
   CLI::App& identify =
       line.add(line.root(), "identify", "Which enrolled person is this, if any?", "identify calls/*.wav",
-               {model, store, threads, channel, where, false_accept, whole, denoise, embeddings, transcript, explain},
+               {model, store, threads, channel, where, false_accept, whole, denoise, embeddings, transcript, explain,
+                one_threshold},
                [&](const Settings& settings) { return api::identify(given.identify, settings); });
   add_sources(identify, given.identify.sources);
   identify.add_option("--top", given.identify.top, "How many candidates to list")
@@ -163,6 +166,7 @@ int main(int count, char** arguments) try {
   add_evaluation(line, given);
   add_training(line);
   add_audit(line);
+  add_difficulty(line);
   return line.run(count, arguments);
 } catch (const std::exception& error) {
   std::fprintf(stderr, "earmark: %s\n", error.what());

@@ -98,6 +98,7 @@ void render(const api::Enrollments& result) {
   for (const api::Added& known : result.already_enrolled)
     say("{}: {} already has this {}, so it was not added again.", known.file, known.speaker,
         known.seconds > 0 ? "recording" : "text");
+  for (const api::Warning& warning : result.warnings) say("{}", warning.text);
 }
 
 void render(const api::Roster& result) {

@@ -22,5 +22,8 @@ void render(const api::Trained& result);
 void render(const api::Featured& result);
 void render(const api::Audited& result);
 void render(const api::Aged& result);
+void render(const api::RankedPairs& result);
+void render(const api::PredictorTrained& result);
+void render(const api::Predictions& result);
 
 }  // namespace earmark::cli

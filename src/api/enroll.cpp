@@ -10,6 +10,7 @@
 #include "api/intake.h"
 #include "api/models.h"
 #include "api/people.h"
+#include "api/store_difficulty.h"
 #include "base/bytes.h"
 #include "data/date.h"
 #include "decisions/reasons.h"
@@ -140,6 +141,7 @@ Enrollments enroll(const EnrollRequest& request, const Settings& settings) {
       [&](size_t, Failure failure) { result.failures.push_back(std::move(failure)); }, kResultsPerThread);
   save(arrivals, model, request.force, result);
   save_brief(std::move(brief), model, request.force, result);
+  result.warnings = enrollment_warnings(model, result.added, settings);
   return result;
 }
 

@@ -27,11 +27,17 @@ struct Added {
   int64_t words = 0;
 };
 
+struct Warning {
+  std::string speaker;
+  std::string text;
+};
+
 struct Enrollments {
   std::string model;
   Path store;
   std::vector<Added> added{};
   std::vector<Added> already_enrolled{};
+  std::vector<Warning> warnings{};  // of voices that will be difficult
   std::vector<Failure> failures{};
 };
 

@@ -5,14 +5,15 @@
 #include "api/json_values.h"
 
 namespace earmark::api {
-namespace {
-
-double rounded(double value) { return std::round(value * 100) / 100; }
 
 Json json_of(const std::vector<Failure>& failures) {
   return array_of(failures,
                   [](const Failure& failure) { return Json{{"file", failure.file}, {"error", failure.error}}; });
 }
+
+namespace {
+
+double rounded(double value) { return std::round(value * 100) / 100; }
 
 Json json_of(const Heard& heard) {
   Json conditions;
@@ -34,6 +35,7 @@ Json json_of(const Answer& answer) {
             {"reason", answer.reason},
             {"false_accept", answer.false_accept},
             {"extrapolated", answer.extrapolated},
+            {"threshold_raise", answer.threshold_raise},
             {"voice_llr", or_null(answer.voice_llr)},
             {"words_llr", or_null(answer.words_llr)}};
   if (!answer.explanation) return json;
@@ -50,7 +52,10 @@ Json json_of(const Identity& identity) {
   json["speaker"] = or_null(identity.speaker);
   json.update(json_of(identity.answer));
   json["candidates"] = array_of(identity.candidates, [](const Candidate& candidate) {
-    return Json{{"speaker", candidate.speaker}, {"llr", candidate.llr}, {"score", candidate.score}};
+    return Json{{"speaker", candidate.speaker},
+                {"llr", candidate.llr},
+                {"score", candidate.score},
+                {"rarity", candidate.rarity}};
   });
   if (!identity.error.empty()) json["error"] = identity.error;
   return json;
@@ -86,6 +91,10 @@ std::string to_json(const Enrollments& result) {
                   {"store", result.store.string()},
                   {"added", json_of(result.added)},
                   {"already_enrolled", json_of(result.already_enrolled)},
+                  {"warnings", array_of(result.warnings,
+                                        [](const Warning& warning) {
+                                          return Json{{"speaker", warning.speaker}, {"warning", warning.text}};
+                                        })},
                   {"failures", json_of(result.failures)}});
 }
 

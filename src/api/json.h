@@ -19,6 +19,9 @@
 namespace earmark::api {
 
 struct Aged;
+struct RankedPairs;
+struct PredictorTrained;
+struct Predictions;
 
 std::string to_json(const PairAnswer& result);
 std::string to_json(const Identification& result);
@@ -35,6 +38,9 @@ std::string to_json(const Trained& result);
 std::string to_json(const Featured& result);
 std::string to_json(const Audited& result);
 std::string to_json(const Aged& result);
+std::string to_json(const RankedPairs& result);
+std::string to_json(const PredictorTrained& result);
+std::string to_json(const Predictions& result);
 std::string error_to_json(const std::string& message);
 
 }  // namespace earmark::api

@@ -12,6 +12,9 @@ using Json = nlohmann::ordered_json;
 // A file's name need not be UTF-8.
 inline std::string text_of(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace); }
 
+struct Failure;
+Json json_of(const std::vector<Failure>& failures);
+
 template <typename T>
 Json or_null(const std::optional<T>& value) {
   return value ? Json(*value) : Json();

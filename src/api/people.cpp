@@ -55,6 +55,16 @@ std::vector<std::span<const Recording>> by_speaker(const std::vector<Recording>&
   return people;
 }
 
+Voice hear_kept(const PackedSpeech& speech, const Recording& recording, const Ears& ears) {
+  Voice voice{.speech = speech.unpack()};
+  // The pauses are already gone.
+  voice.evidence = extract(ears.embedders, voice.speech, {.whole = true, .denoise = ears.listening.denoise});
+  if (!voice.evidence.usable())
+    throw StoreError("the audio of recording {} of '{}' is damaged; forget it", recording.id, recording.speaker);
+  voice.evidence.conditions.seconds = static_cast<float>(recording.seconds);
+  return voice;
+}
+
 static std::vector<Voiceprint> voiceprints_of(const Model& model, std::span<const std::span<const Recording>> people,
                                               Use use) {
   const Embedders embedders = model.embedders();

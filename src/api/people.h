@@ -25,6 +25,9 @@ std::vector<Recording> require_person(const Store& store, const std::string& nam
 // `recordings` are in the store's order.
 std::vector<std::span<const Recording>> by_speaker(const std::vector<Recording>& recordings);
 
+// From the speech that a store kept of the recording. Throws StoreError if that is damaged.
+Voice hear_kept(const PackedSpeech& speech, const Recording& recording, const Ears& ears);
+
 // Of the voice alone.
 Voiceprint voiceprint_of(const Model& model, std::span<const Recording> recordings, Use use = Use::both);
 

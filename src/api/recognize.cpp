@@ -8,6 +8,7 @@
 #include "api/batch.h"
 #include "api/models.h"
 #include "api/people.h"
+#include "api/store_difficulty.h"
 #include "decisions/reasons.h"
 
 namespace earmark::api {
@@ -27,6 +28,15 @@ Answer answer_of(const Verdict& verdict, const Model& model, const Rule& rule, s
   if (answer.words_llr && model.words->name != model.name)
     answer.model = (answer.voice_llr ? model.name + " + " : "") + model.words->name;
   return answer;
+}
+
+void hold_to_own_threshold(const Rule& rule, const Verdict& verdict, const std::string& name, RaisedThresholds& raised,
+                           Answer& answer) {
+  if (answer.decision != Decision::match || !answer.voice_llr) return;
+  answer.threshold_raise = raised.of(name);
+  if (rule.accepts(verdict.comparison.value(), answer.threshold_raise)) return;
+  answer.decision = Decision::cannot_tell;
+  answer.reason = explain_lamb(*verdict.comparison, name);
 }
 
 struct Listened {
@@ -94,6 +104,8 @@ PairAnswer verify(const std::string& name, const Path& file, const Settings& set
   const Verdict verdict = judge(model, rule, person, test.voiceprint);
   Answer answer =
       answer_of(verdict, model, rule, explain_verification(verdict, {speaker, person}, test.named()), settings);
+  RaisedThresholds raised(model, settings);
+  hold_to_own_threshold(rule, verdict, speaker, raised, answer);
   explain(model, person, test, answer);
   return {answer, speaker, {test.heard}};
 }
@@ -111,16 +123,20 @@ Identification identify(const IdentifyRequest& request, const Settings& settings
   std::ranges::transform(people, names.begin(), [](auto recordings) { return recordings.front().speaker; });
   const Rule rule(settings.false_accept, names.size());
 
+  RaisedThresholds raised(model, settings);
+
   const auto identity_of = [&](const Listened& test) {
     const Search found = search(model, rule, list, test.voiceprint, request.top);
     const Verdict verdict{found.decision, found.best.empty() ? std::nullopt : std::optional(found.best[0].comparison)};
     Identity identity{test.heard,
                       answer_of(verdict, model, rule, explain_search(found, names, list, test.named()), settings)};
     for (const auto& [index, comparison] : found.best) {
-      identity.candidates.push_back({names[index], comparison.llr, comparison.score});
+      identity.candidates.push_back({names[index], comparison.llr, comparison.score, comparison.rarity});
     }
-    if (!found.best.empty()) explain(model, list[found.best[0].index], test, identity.answer);
-    if (found.decision == Decision::match) identity.speaker = identity.candidates.front().speaker;
+    if (found.best.empty()) return identity;
+    hold_to_own_threshold(rule, verdict, names[found.best[0].index], raised, identity.answer);
+    explain(model, list[found.best[0].index], test, identity.answer);
+    if (identity.answer.decision == Decision::match) identity.speaker = identity.candidates.front().speaker;
     return identity;
   };
   Identification result{model.name, names.size()};

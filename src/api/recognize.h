@@ -30,6 +30,8 @@ struct Answer {
   double false_accept = 0;
   bool extrapolated = false;  // the rate lies beyond what the calibration's data can confirm
 
+  double threshold_raise = 0;  // in `rarity`, for a lamb; it is looked up only for what would match without it
+
   // The shares of `llr`; null for one that had no say.
   std::optional<double> voice_llr{};
   std::optional<double> words_llr{};
@@ -51,6 +53,7 @@ struct Candidate {
   std::string speaker;
   double llr;  // NaN if the model is not calibrated
   double score;
+  double rarity;
 };
 
 struct Identity {

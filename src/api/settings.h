@@ -24,6 +24,7 @@ struct Settings {
   Path embeddings;                // of the samples, in place of their audio
   std::vector<Path> transcripts;  // one for each file
   bool explain = false;           // list the words that weighed most
+  bool raise_for_lambs = true;    // their thresholds
   std::vector<std::string> where;
   OnProgress on_progress;
   std::function<void(const std::string&)> on_notice;

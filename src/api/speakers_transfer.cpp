@@ -48,12 +48,7 @@ void embed_again(std::span<Recording> all, const Store& store, const Model& mode
       const std::scoped_lock lock(store_mutex);
       return store.speech_of(recording.id).value();
     }();
-    // The pauses are already gone.
-    Evidence evidence = extract(ears.embedders, speech.unpack(), {.whole = true, .denoise = ears.listening.denoise});
-    if (!evidence.usable())
-      throw StoreError("{}: the audio of recording {} is damaged; forget it", store.path().string(), recording.id);
-    evidence.conditions.seconds = static_cast<float>(recording.seconds);
-    recording.evidence = evidence.to_bytes();
+    recording.evidence = hear_kept(speech, recording, ears).evidence.to_bytes();
     progress.advance();
   });
 }

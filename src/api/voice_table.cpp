@@ -13,15 +13,6 @@
 namespace earmark::api {
 namespace {
 
-VoiceMeasures measure(SoundView sound) {
-  const size_t pieces = 1 + sound.size() / kMeasuredAtOnce;
-  VoiceMeasures all;
-  for (size_t n = 0; n < pieces; ++n)
-    all.merge(VoiceMeasures::of(
-        {sound.subspan(n * (sound.size() / pieces), sound.size() / pieces), VoiceTracks::everything}));
-  return all;
-}
-
 std::string cells_of(const VoiceMeasures& measures) {
   std::string cells = fmt::format("{:.2f}", measures.voiced_seconds);
   for (size_t i = 0; i < VoiceMeasures::names().size(); ++i)
@@ -46,7 +37,7 @@ Featured voice_table(const FeaturesRequest& request, const Settings& settings) {
       .out = request.out, .recordings = samples.size(), .dimensions = VoiceMeasures::names().size(), .table = true};
   std::map<std::string_view, std::pair<size_t, VoiceMeasures>> speakers;
   hear_each(
-      samples, settings, [&](size_t i) { return measure(sound_of(samples[i], kSampleRate, settings)); },
+      samples, settings, [&](size_t i) { return VoiceMeasures::of(sound_of(samples[i], kSampleRate, settings)); },
       [&](size_t i, const VoiceMeasures& measures) {
         if (!request.per_speaker) {
           ++result.frames;

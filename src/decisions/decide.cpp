@@ -20,8 +20,8 @@ bool have_enough(const Voiceprint& a, const Voiceprint& b) {
 Rule::Rule(double false_accept, size_t comparisons)
     : rate_each_(false_accept / static_cast<double>(comparisons)), least_rarity_(normal_upper_quantile(rate_each_)) {}
 
-bool Rule::accepts(const Comparison& comparison) const {
-  return std::isfinite(comparison.score) && comparison.rarity >= least_rarity_ && comparison.llr > 0;
+bool Rule::accepts(const Comparison& comparison, double raise) const {
+  return std::isfinite(comparison.score) && comparison.rarity >= least_rarity_ + raise && comparison.llr > 0;
 }
 
 Decision Rule::decide(const Comparison& comparison) const {

@@ -29,7 +29,7 @@ class Rule {
   explicit Rule(double false_accept, size_t comparisons = 1);
 
   // Neither test passes for a comparison that is not finite.
-  bool accepts(const Comparison& comparison) const;
+  bool accepts(const Comparison& comparison, double raise = 0) const;
   Decision decide(const Comparison& comparison) const;
 
   bool extrapolated() const { return rate_each_ < kRarestMeasuredRate; }

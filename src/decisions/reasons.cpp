@@ -152,4 +152,30 @@ std::string explain_search(const Search& search, std::span<const std::string> na
                                      recording.voiceprint));
 }
 
+std::string explain_lamb(const Comparison& comparison, std::string_view name) {
+  return fmt::format(
+      "Cannot tell: {}. But other people come nearer to {}'s voice than to most, so it takes more to match. "
+      "A longer recording may settle it.",
+      about_person(comparison, name), name);
+}
+
+std::vector<std::string> warnings_of(const Outlook& outlook, const HeardSpeaker& person,
+                                     std::span<const HeardSpeaker> people) {
+  std::vector<std::string> warnings;
+  std::vector<std::string_view> confused;
+  for (const Neighbor& neighbor : outlook.neighbors) {
+    if (neighbor.confused) confused.emplace_back(people[neighbor.speaker].name);
+  }
+  if (!confused.empty()) {
+    warnings.push_back(fmt::format("{} is easily confused with {}; if they are one person, merge them.", person.name,
+                                   fmt::join(confused, " and ")));
+  }
+  if (outlook.likely_rejected) {
+    const bool by_voice = person.utterances.front().evidence.usable();
+    warnings.push_back(fmt::format("{} is likely to be rejected: add {}.", person.name,
+                                   by_voice ? "a recording from another day" : "more text"));
+  }
+  return warnings;
+}
+
 }  // namespace earmark

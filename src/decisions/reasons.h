@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "decisions/decide.h"
+#include "studies/outlook.h"
 
 // Each answer as a sentence for people.
 namespace earmark {
@@ -20,5 +21,12 @@ std::string explain_comparison(const Verdict& verdict, Named a, Named b);
 std::string explain_verification(const Verdict& verdict, Named person, Named recording);
 std::string explain_search(const Search& search, std::span<const std::string> names, std::span<const Voiceprint> list,
                            Named recording);
+
+// Of what would have matched, but for the person's own threshold.
+std::string explain_lamb(const Comparison& comparison, std::string_view name);
+
+// `people` are those that the outlook's neighbors are among.
+std::vector<std::string> warnings_of(const Outlook& outlook, const HeardSpeaker& person,
+                                     std::span<const HeardSpeaker> people);
 
 }  // namespace earmark

@@ -100,6 +100,14 @@ VoiceMeasures VoiceMeasures::of(const VoiceTracks& tracks) {
   return measures;
 }
 
+VoiceMeasures VoiceMeasures::of(SoundView sound) {
+  const size_t pieces = 1 + sound.size() / kMeasuredAtOnce;
+  const size_t length = sound.size() / pieces;
+  VoiceMeasures all;
+  for (size_t n = 0; n < pieces; ++n) all.merge(of({sound.subspan(n * length, length), VoiceTracks::everything}));
+  return all;
+}
+
 void VoiceMeasures::merge(const VoiceMeasures& other) {
   if (other.values.empty()) return;
   values.resize(other.values.size(), NAN);

@@ -14,6 +14,8 @@ struct VoiceMeasures {
 
   static const std::vector<std::string>& names();
 
+  static VoiceMeasures of(SoundView sound);
+
   // `tracks` has everything.
   static VoiceMeasures of(const VoiceTracks& tracks);
 

@@ -18,6 +18,8 @@ struct Evidence {
   std::vector<float> voice_shape;  // empty when the conditions were not measured
   std::string line;                // the sample's; it is not stored
 
+  // The length of the first part before it was made a direction: networks give odd voices short vectors. Not stored.
+  float norm = 0;
   std::shared_ptr<const Text> text{};  // its words, if they were asked for; they are stored apart
 
   // As a voice.

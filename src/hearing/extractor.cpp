@@ -1,6 +1,7 @@
 #include "hearing/extractor.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "audio/decoder.h"
@@ -59,8 +60,11 @@ void Extractor::embed_piece(size_t samples) {
     Evidence& sum = voice_.evidence;
     sum.parts.resize(embedders_.size());
     for (size_t e = 0; e < embedders_.size(); ++e) {
-      pool(embedders_[e]->pooling(), embedders_[e]->embed(listening_.denoise ? cleaned : piece, measured.conditions),
-           measured.conditions.seconds, sum.conditions.seconds, sum.parts[e]);
+      std::vector<float> values = embedders_[e]->embed(listening_.denoise ? cleaned : piece, measured.conditions);
+      if (e == 0 && embedders_[e]->pooling() == Pooling::direction)
+        sum.norm += static_cast<float>(std::sqrt(dot(values, values))) * measured.conditions.seconds;
+      pool(embedders_[e]->pooling(), std::move(values), measured.conditions.seconds, sum.conditions.seconds,
+           sum.parts[e]);
     }
     sum.voice_shape.resize(measured.voice_shape.size());
     add_scaled(sum.voice_shape, measured.voice_shape, measured.conditions.seconds);
@@ -74,7 +78,10 @@ void Extractor::embed_piece(size_t samples) {
 Voice Extractor::finish() {
   Evidence& evidence = voice_.evidence;
   if (waiting_.size() >= samples_in(Embedder::kShortestSeconds)) embed_piece(waiting_.size());
-  if (evidence.usable()) scale(evidence.voice_shape, 1 / evidence.conditions.seconds);
+  if (evidence.usable()) {
+    scale(evidence.voice_shape, 1 / evidence.conditions.seconds);
+    evidence.norm /= evidence.conditions.seconds;
+  }
   bool whole = all_finite(evidence.voice_shape);
   for (size_t e = 0; e < evidence.parts.size(); ++e) {
     if (embedders_[e]->pooling() == Pooling::direction) normalize(evidence.parts[e]);

@@ -163,4 +163,23 @@ Gmm GmmStatistics::estimate(const Gmm& last, std::span<const float> variance_flo
   return next;
 }
 
+std::vector<float> variance_floors(const Gmm& gmm) {
+  constexpr double kShare = 0.01;
+  Gmm whole = gmm.merged();
+  scale(whole.variances.values(), kShare);
+  return {whole.variances.values().begin(), whole.variances.values().end()};
+}
+
+Gmm grow_gmm(const Matrix& some_frames, size_t mixtures, const EmStep& step, const std::function<void()>& on_split) {
+  constexpr size_t kStepsPerSize = 3;
+  Gmm gmm = step(Gmm::of_frames(some_frames), std::vector<float>(some_frames.columns(), 1e-6F));
+  const std::vector<float> floors = variance_floors(gmm);
+  while (gmm.mixtures() < mixtures) {
+    gmm = gmm.split(std::min(mixtures, 2 * gmm.mixtures()));
+    for (size_t n = 0; n < kStepsPerSize; ++n) gmm = step(gmm, floors);
+    if (on_split) on_split();
+  }
+  return gmm;
+}
+
 }  // namespace earmark

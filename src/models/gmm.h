@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -71,5 +72,14 @@ class GmmStatistics {
   double frames_ = 0;
   double log_likelihood_ = 0;
 };
+
+std::vector<float> variance_floors(const Gmm& gmm);
+
+// One step of EM over all the frames.
+using EmStep = std::function<Gmm(const Gmm& last, std::span<const float> floors)>;
+
+// Splits and refits, from the one Gaussian of any of the frames.
+Gmm grow_gmm(const Matrix& some_frames, size_t mixtures, const EmStep& step,
+             const std::function<void()>& on_split = {});
 
 }  // namespace earmark

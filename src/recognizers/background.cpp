@@ -17,8 +17,6 @@ constexpr size_t kGrowingFramesPerMixture = 150;
 constexpr size_t kSettlingFramesPerMixture = 500;
 constexpr size_t kFinalFramesPerMixture = 2000;
 constexpr size_t kAmpleFrames = 300'000;
-constexpr size_t kStepsPerSize = 3;
-constexpr double kVarianceFloor = 0.01;
 
 Archive archive_of(const Gmm& gmm) {
   Archive archive;
@@ -95,20 +93,10 @@ class FrameSource {
     parallel_for(parts(), threads_,
                  [&](size_t p) { sample[p] = part(p, std::max(kFewestSampled, mixtures * kGrowingFramesPerMixture)); });
     const auto sampled = [&](size_t p) -> const std::vector<FrameRun>& { return sample[p]; };
-    Gmm gmm = step(Gmm::of_frames(sample[0].front().frames), std::vector<float>(dimensions_, 1e-6F), sampled);
-    const std::vector<float> floors = floors_of(gmm);
-    while (gmm.mixtures() < mixtures) {
-      gmm = gmm.split(std::min(mixtures, 2 * gmm.mixtures()));
-      for (size_t n = 0; n < kStepsPerSize; ++n) gmm = step(gmm, floors, sampled);
-      progress.advance();
-    }
-    return gmm;
-  }
-
-  static std::vector<float> floors_of(const Gmm& gmm) {
-    Gmm whole = gmm.merged();
-    scale(whole.variances.values(), kVarianceFloor);
-    return {whole.variances.values().begin(), whole.variances.values().end()};
+    return grow_gmm(
+        sample[0].front().frames, mixtures,
+        [&](const Gmm& gmm, std::span<const float> floors) { return step(gmm, floors, sampled); },
+        [&] { progress.advance(); });
   }
 
  private:
@@ -141,8 +129,7 @@ void train_background(const TrainingSet& set, const SystemRecipe& recipe, Archiv
       const Gmm gmm = gmm_of(trained, dimensions);
       const size_t each = iteration < recipe.iterations ? kSettlingFramesPerMixture : kFinalFramesPerMixture;
       const size_t wanted = std::max(kAmpleFrames, recipe.mixtures * each);
-      return archive_of(
-          source.step(gmm, FrameSource::floors_of(gmm), [&](size_t p) { return source.part(p, wanted); }));
+      return archive_of(source.step(gmm, variance_floors(gmm), [&](size_t p) { return source.part(p, wanted); }));
     });
     progress.advance();
   }

@@ -159,6 +159,14 @@ std::optional<PackedSpeech> Store::speech_of(int64_t recording) const {
   return PackedSpeech{row.real(0), row.bytes(1)};
 }
 
+std::vector<std::string> Store::names_with_voices() const {
+  Statement row = database_.query(
+      "SELECT name FROM speakers WHERE id IN (SELECT speaker FROM samples WHERE seconds > 0) ORDER BY name");
+  std::vector<std::string> names;
+  while (row.next()) names.push_back(row.bytes(0));
+  return names;
+}
+
 std::string Store::name_like(const std::string& name) const {
   Statement row =
       database_.query("SELECT name FROM speakers WHERE folded_name = ? ORDER BY name <> ?", case_folded(name), name);

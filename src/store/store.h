@@ -55,6 +55,8 @@ class Store {
   std::vector<Recording> recordings_with(const std::string& digest) const;
   std::optional<PackedSpeech> speech_of(int64_t recording) const;
 
+  std::vector<std::string> names_with_voices() const;
+
   // An enrolled name that is `name` but for letter case, or `name` itself. Empty if there is none.
   std::string name_like(const std::string& name) const;
 
