@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "math/regression.h"
 #include "math/statistics.h"
@@ -102,17 +103,19 @@ Learner learn_by_ridge(const Lessons& lessons, std::span<const size_t> trusted) 
 
 Learner learn_by_svm(const Lessons& lessons, double share, int degree, bool ranked) {
   constexpr size_t kMostLessons = 10'000;
-  constexpr double kCost = 1;
+  const size_t stride = 1 + lessons.places.size() / kMostLessons;
+  // Many lessons from one speaker are to weigh as one.
+  const double cost = static_cast<double>(std::set(lessons.speakers.begin(), lessons.speakers.end()).size() * stride) / static_cast<double>(lessons.places.size());
   Learner learner = with_scales(lessons.features, ranked);
   Matrix examples;
   std::vector<bool> difficult;
-  for (size_t i = 0; i < lessons.places.size(); i += 1 + lessons.places.size() / kMostLessons) {
+  for (size_t i = 0; i < lessons.places.size(); i += stride) {
     if (lessons.places[i] >= share && lessons.places[i] <= 1 - share) continue;
     examples.append(scaled_for(learner, lessons.features.row(i)));
     difficult.push_back(lessons.places[i] > 0.5);
   }
   if (std::ranges::count(difficult, true) == 0 || std::ranges::count(difficult, false) == 0) return {};
-  learner.machine = train_svm(examples, difficult, degree, kCost);
+  learner.machine = train_svm(examples, difficult, degree, cost);
   return learner;
 }
 
