@@ -15,18 +15,6 @@ std::string quoted_for_shell(const std::string& word) {
   return quoted + '\'';
 }
 
-// A command that gives the same audit again.
-std::string command_of(const CLI::App& command) {
-  std::string text = "earmark audit";
-  for (const CLI::Option* option : command.get_options()) {
-    for (const std::string& value : option->results()) {
-      if (option->nonpositional()) (text += " --") += option->get_lnames().front();
-      if (option->get_expected_min() > 0) (text += ' ') += quoted_for_shell(value);
-    }
-  }
-  return text;
-}
-
 // `choices` pairs each word with what it stands for.
 template <typename T>
 void add_choice(CLI::App& command, const std::string& flag, T& chosen,
@@ -40,7 +28,51 @@ void add_choice(CLI::App& command, const std::string& flag, T& chosen,
   command.add_option_function<std::string>(flag, set, help)->type_name(choices[0].first + '|' + choices[1].first);
 }
 
+template <typename T>
+CLI::Option* add_value(CLI::App& command, const char* flag, T& value, const char* type, const char* help) {
+  // An empty value is an unset variable in a script.
+  const CLI::Validator filled([](const std::string& text) { return text.empty() ? "it is empty" : ""; }, "");
+  return command.add_option(flag, value, help)->type_name(type)->allow_extra_args(false)->check(filled);
+}
+
+void add_direction(CLI::App& command, const std::string& flag, Direction& direction, const std::string& help) {
+  add_choice(command, flag, direction, {{"higher", Direction::higher}, {"lower", Direction::lower}}, help);
+}
+
 }  // namespace
+
+std::string command_of(const CLI::App& command) {
+  std::string text = "earmark";
+  for (const CLI::App* part = &command; part->get_parent() != nullptr; part = part->get_parent())
+    text.insert(std::string_view("earmark").size(), ' ' + part->get_name());
+  for (const CLI::Option* option : command.get_options()) {
+    for (const std::string& value : option->results()) {
+      if (option->nonpositional()) (text += " --") += option->get_lnames().front();
+      if (option->get_expected_min() > 0) (text += ' ') += quoted_for_shell(value);
+    }
+  }
+  return text;
+}
+
+CLI::Option* add_score_files(CLI::App& command, ScoreFiles& files, Direction& direction) {
+  const auto add = [&](const char* flag, auto& value, const char* type, const char* help) {
+    return add_value(command, flag, value, type, help);
+  };
+  CLI::Option* scores =
+      add("SCORES", files.scores, "FILE", "Any system's scores, as text, gzip or .npy; - is standard input");
+  add("--key", files.key, "K", "The trials' labels, if SCORES has none");
+  add("--meta", files.metadata, "M", "An utt2spk, a manifest, or a table per speaker, session or recording");
+  add("--column", files.column, "NAME|N", "The scores; else llr, else score");
+  add_direction(command, "--direction", direction, "Which way is more alike");
+  add("--columns", files.columns, "NAMES", "Name the columns of SCORES: enroll,test,-,score")->delimiter(',');
+  add("--key-columns", files.key_columns, "NAMES", "Name the key's columns: label,enroll,test")->delimiter(',');
+  add("--labels", files.labels, "T,N", "How target and nontarget are spelled")->delimiter(',');
+  add("--id-pattern", files.id_pattern, "REGEX", "Its first group is the speaker in an id, its second the session");
+  add_choice(command, "--join", files.join, {{"id", Join::by_id}, {"row", Join::by_row}},
+             "Else by id where both files have ids");
+  command.add_flag("--keep-self-trials", files.keep_self_trials, "Keep trials of a recording against itself");
+  return scores;
+}
 
 void add_audit(CommandLine& line) {
   const auto request = std::make_shared<api::AuditRequest>();
@@ -50,16 +82,12 @@ void add_audit(CommandLine& line) {
                                request->command = command_of(*line.root().get_subcommand("audit"));
                                return api::audit(*request, settings);
                              });
-  // An empty value is an unset variable in a script.
-  const CLI::Validator filled([](const std::string& value) { return value.empty() ? "it is empty" : ""; }, "");
   const auto add = [&](const char* flag, auto& value, const char* type, const char* help) {
-    return audit.add_option(flag, value, help)->type_name(type)->allow_extra_args(false)->check(filled);
+    return add_value(audit, flag, value, type, help);
   };
   ScoreFiles& files = request->files;
-  add("SCORES", files.scores, "FILE", "Any system's scores, as text, gzip or .npy; - is standard input")->required();
+  add_score_files(audit, files, request->direction)->required();
   add("OTHER,--versus", files.versus, "FILE", "A second system's scores, to compare");
-  add("--key", files.key, "K", "The trials' labels, if SCORES has none");
-  add("--meta", files.metadata, "M", "An utt2spk, a manifest, or a table per speaker, session or recording");
   line.add_output(audit, "--html", request->html, "Write a report");
   add("--figures", request->figures, "DIR", "Save each of the report's figures as SVG");
   line.add_output(audit, "--csv", request->csv, "Write a row for each speaker");
@@ -72,19 +100,8 @@ void add_audit(CommandLine& line) {
   add("--resamples", request->resamples, "N", "For the intervals")->capture_default_str();
   add("--seed", request->seed, "N", "For the intervals and chance")->capture_default_str();
 
-  const std::vector<std::pair<std::string, Direction>> ways = {{"higher", Direction::higher},
-                                                               {"lower", Direction::lower}};
-  add("--column", files.column, "NAME|N", "The scores; else llr, else score");
-  add_choice(audit, "--direction", request->direction, ways, "Which way is more alike");
   add("--versus-column", files.versus_column, "NAME|N", "The second system's scores, in OTHER or else in SCORES");
-  add_choice(audit, "--versus-direction", request->versus_direction, ways, "If it is not the first system's");
-  add("--columns", files.columns, "NAMES", "Name the columns of SCORES: enroll,test,-,score")->delimiter(',');
-  add("--key-columns", files.key_columns, "NAMES", "Name the key's columns: label,enroll,test")->delimiter(',');
-  add("--labels", files.labels, "T,N", "How target and nontarget are spelled")->delimiter(',');
-  add("--id-pattern", files.id_pattern, "REGEX", "Its first group is the speaker in an id, its second the session");
-  add_choice(audit, "--join", files.join, {{"id", Join::by_id}, {"row", Join::by_row}},
-             "Else by id where both files have ids");
-  audit.add_flag("--keep-self-trials", files.keep_self_trials, "Keep trials of a recording against itself");
+  add_direction(audit, "--versus-direction", request->versus_direction, "If it is not the first system's");
 }
 
 }  // namespace earmark::cli

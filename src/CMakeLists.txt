@@ -71,4 +71,4 @@ earmark_embeds(text/key_list.cpp ${key_lists})
 
 set(assets "${CMAKE_CURRENT_SOURCE_DIR}/report")
 target_compile_definitions(earmark_report PRIVATE EARMARK_REPORT_ASSETS="${assets}")
-earmark_embeds(report/page.cpp "${assets}/page.css" "${assets}/page.js")
+earmark_embeds(report/document.cpp "${assets}/page.css" "${assets}/page.js")

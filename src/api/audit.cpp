@@ -1,8 +1,8 @@
 #include "api/audit.h"
 
 #include <algorithm>
-#include <list>
 
+#include "api/outputs.h"
 #include "base/text.h"
 #include "report/findings.h"
 #include "report/page.h"
@@ -90,53 +90,14 @@ AuditOptions options_of(const AuditRequest& request, const Settings& settings) {
   return options;
 }
 
-// All are written in full before any appears.
-class Outputs {
- public:
-  Outputs(const ScoreFiles& files, const Settings& settings) : inputs_(files.metadata), settings_(settings) {
-    inputs_.insert(inputs_.end(), {files.scores, files.key, files.versus});
-    const bool read_twice = files.scores == "-" && files.versus.empty() && !files.versus_column.empty();
-    if (read_twice || std::ranges::count(inputs_, "-") > 1)
-      throw InputError("standard input ('-') can be read only once");
-  }
-
-  OutputFile* open(const Path& path) {
-    if (path.empty()) return nullptr;
-    protect_inputs(path, inputs_, {}, settings_);
-    const auto same = [&](const Path& other) {
-      return std::filesystem::weakly_canonical(absolute(other)) == std::filesystem::weakly_canonical(absolute(path));
-    };
-    if (std::ranges::any_of(paths_, same))
-      throw InputError("{}: two outputs have this name; give each its own", path.string());
-    paths_.push_back(path);
-    return &files_.emplace_back(path);
-  }
-
-  std::vector<Path> commit() {
-    for (OutputFile& file : files_) file.commit();
-    return paths_;
-  }
-
- private:
-  std::vector<Path> inputs_;
-  const Settings& settings_;
-  std::vector<Path> paths_;
-  std::list<OutputFile> files_;
-};
-
 }  // namespace
 
 Audited audit(const AuditRequest& request, const Settings& settings) {
   const AuditOptions options = options_of(request, settings);
   ScoreFiles files = request.files;
-  if (!files.labels.empty() && (files.labels.size() != 2 || files.labels[0] == files.labels[1])) {
-    throw InputError("--labels takes two different labels: TARGET,NONTARGET");
-  }
   for (const GroupRequest& group : options.groups) files.conditions.push_back(group.column);
   Outputs outputs(files, settings);
-  if (std::error_code error; !request.figures.empty() && !create_directories(request.figures, error) && error) {
-    throw FileError("{}: cannot make this folder: {}", request.figures.string(), error.message());
-  }
+  outputs.keep_figures_in(request.figures);
   OutputFile* html = outputs.open(request.html);
   OutputFile* csv = outputs.open(request.csv);
 
@@ -148,11 +109,9 @@ Audited audit(const AuditRequest& request, const Settings& settings) {
   }
   if (csv != nullptr) csv->write(report::speakers_csv(audit));
   if (options.portraits) {
-    const std::vector<report::Figure> figures = report::draw_figures(audit);
+    const std::vector<report::AuditFigure> figures = report::draw_figures(audit);
     if (html != nullptr) html->write(report::page(audit, figures, request.command));
-    for (const report::Figure& figure : figures) {
-      if (!request.figures.empty()) outputs.open(request.figures / (figure.name + ".svg"))->write(figure.svg + '\n');
-    }
+    for (const report::Figure& figure : figures) outputs.add(figure);
   }
   std::vector<std::string> findings = report::findings(audit);
   std::vector<std::string> cautions = report::cautions(audit);

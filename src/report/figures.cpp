@@ -5,13 +5,14 @@
 #include <numeric>
 
 #include "base/text.h"
+#include "report/det.h"
 #include "report/tables.h"
 #include "report/wording.h"
 
 namespace earmark::report {
 namespace {
 
-using enum Figure::Part;
+using enum AuditFigure::Part;
 
 constexpr std::array<std::string_view, 2> kClassColors = {kBlue, kVermilion};
 
@@ -21,38 +22,17 @@ std::string file_name_of(std::string_view text) {
   return name;
 }
 
-std::vector<Point> det_points(const Roc& roc, double most) {
-  constexpr int kStepsAlongALine = 4;
-  std::vector<Point> points;
-  for (const RocPoint& corner : thinned(roc, 1500)) {
-    const Point to{roc.false_alarm_rate(corner), roc.miss_rate(corner)};
-    // A straight line between tied scores bends on these axes.
-    const Point from = points.empty() ? to : points.back();
-    for (int step = 1; step <= kStepsAlongALine; ++step) {
-      const double share = static_cast<double>(step) / kStepsAlongALine;
-      points.push_back({std::lerp(from.x, to.x, share), std::lerp(from.y, to.y, share)});
-    }
-  }
-  std::erase_if(points, [&](Point point) { return std::max(point.x, point.y) > most; });
-  return points;
-}
-
 void draw_det(const Canvas& canvas) {
   const Audit& audit = canvas.audit;
   const Roc& roc = canvas.portrait.roc;
-  const double eer = measure_roc(roc, {}).eer_interpolated;
-  const double most = eer > 0.4 ? 0.995 : eer > 0.1 ? 0.9 : 0.65;
-  const auto least = [](double trials) { return std::clamp(0.8 / trials, 8e-6, 0.008); };
-  Plot plot(canvas.title("Detection error tradeoff"),
-            Axis::of_rates("False accepts", least(roc.points.front().false_alarms), most),
-            Axis::of_rates("Misses", least(roc.points.back().misses), most));
-  const double corner = std::max(least(roc.points.front().false_alarms), least(roc.points.back().misses));
-  plot.line({{corner, corner}, {most, most}}, "#c5cad1", "Equal rates", true);
-  const auto curve = [&](const Roc& shown, const std::string& name, std::string_view color) {
-    plot.line(det_points(shown, most), color,
-              fmt::format("{}: EER {}", name, percent(measure_roc(shown, {}).eer_interpolated)));
-    plot.legend(name, color);
-  };
+  const bool everyone = canvas.portrait.group.empty();
+  const auto color_of = [](size_t portrait) { return std::array{kVermilion, kBlue, kPurple}[(portrait - 1) % 3]; };
+  std::vector<DetCurve> curves{{everyone ? "All trials" : canvas.portrait.group, &roc, kInk}};
+  if (everyone && audit.comparison)
+    curves.push_back({shortened(audit.comparison->name, 20), &audit.comparison->second.roc, kGreen});
+  for (size_t i = 1; everyone && i < audit.portraits.size(); ++i)
+    curves.push_back({"Within " + shortened(audit.portraits[i].group, 10), &audit.portraits[i].roc, color_of(i)});
+  Plot plot = det_plot(canvas.title("Detection error tradeoff"), curves);
   const auto operating_point = [&](const Roc& shown, std::string_view color) {
     const RocPoint& at = shown.at(audit.operating_point.threshold);
     plot.mark({shown.false_alarm_rate(at), shown.miss_rate(at)}, color,
@@ -60,18 +40,10 @@ void draw_det(const Canvas& canvas) {
                           percent(shown.miss_rate(at)), percent(shown.false_alarm_rate(at))),
               Mark::dot, 4.5);
   };
-  const bool everyone = canvas.portrait.group.empty();
-  curve(roc, everyone ? "All trials" : canvas.portrait.group, kInk);
-  if (everyone && audit.comparison) curve(audit.comparison->second.roc, shortened(audit.comparison->name, 20), kGreen);
-  for (size_t i = 1; everyone && i < audit.portraits.size(); ++i) {
-    const std::string_view color = std::array{kVermilion, kBlue, kPurple}[(i - 1) % 3];
-    curve(audit.portraits[i].roc, "Within " + shortened(audit.portraits[i].group, 10), color);
-    operating_point(audit.portraits[i].roc, color);
-  }
-  if (const auto& interval = audit.estimates[0].interval; everyone && interval) {
-    plot.line({{std::max(corner, interval->low), std::max(corner, interval->low)}, {interval->high, interval->high}},
-              kInk, "EER: " + range(interval, true));
-  }
+  for (size_t i = 1; everyone && i < audit.portraits.size(); ++i) operating_point(audit.portraits[i].roc, color_of(i));
+  if (const auto& interval = audit.estimates[0].interval; everyone && interval)
+    plot.line({{interval->low, interval->low}, {interval->high, interval->high}}, kInk,
+              "EER: " + range(interval, true));
   operating_point(roc, kInk);
   canvas.add("det", detection,
              "Each threshold trades misses for false accepts; lower and further left is better. The axes are "
@@ -240,7 +212,7 @@ void draw_groups(const Canvas& canvas, const GroupColumn& column) {
       plot.mark({100 * rate.tally.rate(), y}, kClassColors[kind], hover, mark, rate.interval ? 4 : 2.5);
     }
   }
-  canvas.add("groups-" + file_name_of(column.name), Figure::Part::groups,
+  canvas.add("groups-" + file_name_of(column.name), AuditFigure::Part::groups,
              fmt::format(
                  "Bars are 95% intervals, and small marks have fewer than {} speakers, too few for one; dashed lines "
                  "are the rates overall.{}",
@@ -259,16 +231,16 @@ std::string Canvas::scores(std::string_view what) const {
   return fmt::format("{}{}", what, audit.as_written(1) < 0 ? ", negated" : "");
 }
 
-void Canvas::add(std::string_view name, Figure::Part part, std::string caption, const Plot& plot) const {
+void Canvas::add(std::string_view name, AuditFigure::Part part, std::string caption, const Plot& plot) const {
   std::string unique =
       portrait.group.empty() ? std::string(name) : fmt::format("{}-{}", name, file_name_of(portrait.group));
-  if (std::ranges::count(figures, unique, &Figure::name) > 0) unique += fmt::format("-{}", figures.size());
+  if (std::ranges::count(figures, unique, &AuditFigure::name) > 0) unique += fmt::format("-{}", figures.size());
   figures.push_back(
-      {unique, part, std::move(caption), plot.svg(), static_cast<size_t>(&portrait - audit.portraits.data())});
+      {{unique, std::move(caption), plot.svg()}, part, static_cast<size_t>(&portrait - audit.portraits.data())});
 }
 
-std::vector<Figure> draw_figures(const Audit& audit) {
-  std::vector<Figure> figures;
+std::vector<AuditFigure> draw_figures(const Audit& audit) {
+  std::vector<AuditFigure> figures;
   for (const Portrait& portrait : audit.portraits) {
     const Canvas canvas{audit, portrait, figures};
     draw_det(canvas);

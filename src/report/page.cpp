@@ -3,14 +3,10 @@
 #include <algorithm>
 #include <numeric>
 
-#include "base/embed.h"
 #include "base/text.h"
 #include "report/findings.h"
 #include "report/tables.h"
 #include "report/wording.h"
-
-EARMARK_EMBED(page_style, EARMARK_REPORT_ASSETS "/page.css")
-EARMARK_EMBED(page_script, EARMARK_REPORT_ASSETS "/page.js")
 
 namespace earmark::report {
 namespace {
@@ -19,98 +15,42 @@ namespace {
 constexpr size_t kMostBytes = 4'900'000;
 constexpr size_t kMostGroupColumns = 24;
 
-std::string list_of(const std::vector<std::string>& sentences, std::string_view kind) {
-  std::string html = fmt::format(R"(<ul class="{}">)", kind);
-  for (const std::string& sentence : sentences) html += fmt::format("<li>{}</li>", escaped(shortened(sentence, 1000)));
-  return html + "</ul>\n";
-}
-
-std::string html_of(const TextTable& table, std::string_view note = "", std::string_view kind = "figures") {
-  constexpr size_t kMostRows = 60;
-  if (table.rows.empty()) return "";
-  std::string html = fmt::format(R"(<div class="block"><table class="{}"><caption>{}</caption><thead><tr>)", kind,
-                                 escaped(table.title));
-  for (const std::string& name : table.header) html += fmt::format(R"(<th scope="col">{})", escaped(name));
-  html += "<tbody>";
-  for (size_t i = 0; i < std::min(kMostRows, table.rows.size()); ++i) {
-    html += "<tr>";
-    for (size_t cell = 0; cell < table.header.size(); ++cell) {
-      html += fmt::format("<td>{}", cell < table.rows[i].size() ? escaped(table.rows[i][cell]) : "");
-    }
-  }
-  const std::string more = table.rows.size() > kMostRows
-                               ? fmt::format(" --json has {} more.", with_commas(table.rows.size() - kMostRows))
-                               : "";
-  return html + fmt::format(R"(</table><p class="note">{}{}</p></div>)", escaped(note), more) + '\n';
-}
-
-std::string html_of(const Figure& figure) {
-  return fmt::format("<figure id=\"figure-{}\">{}<figcaption>{}</figcaption></figure>\n", figure.name, figure.svg,
-                     escaped(figure.caption));
-}
-
-std::string grid(const std::string& content) {
-  return content.empty() ? "" : fmt::format("<div class=\"grid\">{}</div>\n", content);
-}
-
 class Page {
  public:
-  Page(const Audit& audit, const std::vector<Figure>& figures) : audit_(audit), figures_(figures) {}
+  Page(const Audit& audit, const std::vector<AuditFigure>& figures) : audit_(audit), figures_(figures) {}
 
   std::string write(const std::string& command) {
-    section("findings", "Findings", list_of(findings(audit_), "findings") + caution_box());
-    section("detection", "Detection",
-            grid(figures_of(0, Figure::Part::detection)) + html_of(detection_table(audit_)) +
-                html_of(decision_table(audit_)));
-    section("zoo", "Goats, lambs and wolves", zoo());
-    section("groups", "Groups", groups());
-    section("detail", "Speakers and recordings in detail", grid(figures_of(0, Figure::Part::detail)));
-    section("sexes", "Each sex by itself", sexes());
-    const std::string methods_section = fmt::format(
-        "<p>{}</p>{}{}", escaped(methods(audit_)),
-        command.empty() ? "" : fmt::format("<pre>{}</pre>", escaped(command)), list_of(audit_.inferred, "note"));
+    document_.section("findings", "Findings",
+                      list_of(findings(audit_), "findings") + caution_box("About the trials", cautions(audit_)));
+    document_.section("detection", "Detection",
+                      grid(figures_of(0, AuditFigure::Part::detection)) + html_of(detection_table(audit_)) +
+                          html_of(decision_table(audit_)));
+    document_.section("zoo", "Goats, lambs and wolves", zoo());
+    document_.section("groups", "Groups", groups());
+    document_.section("detail", "Speakers and recordings in detail", grid(figures_of(0, AuditFigure::Part::detail)));
+    document_.section("sexes", "Each sex by itself", sexes());
+    const std::string methods_section = methods_html(methods(audit_), command, audit_.inferred);
     constexpr size_t kFrame = 20'000;
-    const size_t used = body_.size() + methods_section.size() + kFrame;
-    section("speakers", "Every speaker", speaker_table(kMostBytes - std::min(kMostBytes, used)));
-    section("methods", "Methods", methods_section);
-    const std::string name = escaped(Path(audit_.name).filename().string());
-    return fmt::format(
-        "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
-        "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<link rel=\"icon\" "
-        "href=\"data:,\">\n"
-        "<title>Audit of {0}</title>\n<style>\n{1}</style>\n"
-        "<header><p class=\"maker\">Earmark</p><h1>Audit of {0}</h1><nav>{2}</nav></header>\n<main>\n{3}</main>\n"
-        "<script type=\"module\">\n{4}</script>\n</html>\n",
-        name, page_style(), contents_, body_, page_script());
+    const size_t used = document_.bytes() + methods_section.size() + kFrame;
+    document_.section("speakers", "Every speaker", speaker_table(kMostBytes - std::min(kMostBytes, used)));
+    document_.section("methods", "Methods", methods_section);
+    return document_.html("Audit of " + Path(audit_.name).filename().string());
   }
 
  private:
-  void section(std::string_view id, std::string_view title, const std::string& content) {
-    if (content.empty()) return;
-    contents_ += fmt::format(R"(<a href="#{}">{}</a>)", id, title);
-    body_ += fmt::format("<section id=\"{}\"><h2>{}</h2>\n{}</section>\n", id, title, content);
-  }
-
-  std::string figures_of(size_t portrait, Figure::Part part) const {
+  std::string figures_of(size_t portrait, AuditFigure::Part part) const {
     std::string html;
-    for (const Figure& figure : figures_) {
+    for (const AuditFigure& figure : figures_) {
       if (figure.portrait == portrait && figure.part == part) html += html_of(figure);
     }
     return html;
-  }
-
-  std::string caution_box() const {
-    const std::vector<std::string> sentences = cautions(audit_);
-    return sentences.empty()
-               ? ""
-               : fmt::format("<aside><h3>About the trials</h3>{}</aside>", list_of(sentences, "cautions"));
   }
 
   std::string zoo() const {
     if (!audit_.everyone().profile) return "";
     return "<p>Goats are often rejected as themselves, lambs are easily imitated, and wolves easily pass as "
            "others.</p>" +
-           grid(figures_of(0, Figure::Part::zoo) + html_of(verdict_table(audit_))) +
+           grid(figures_of(0, AuditFigure::Part::zoo) + html_of(verdict_table(audit_))) +
            html_of(suspect_table(audit_),
                    "Each scores far worse than its speaker's others, and is left out of the verdicts.", "words") +
            html_of(zoo_table(audit_, audit_.everyone()),
@@ -122,8 +62,8 @@ class Page {
   std::string groups() const {
     std::string html;
     size_t shown = 0;
-    for (const Figure& figure : figures_) {
-      if (figure.part == Figure::Part::groups && shown++ < kMostGroupColumns) html += html_of(figure);
+    for (const AuditFigure& figure : figures_) {
+      if (figure.part == AuditFigure::Part::groups && shown++ < kMostGroupColumns) html += html_of(figure);
     }
     html = grid(html);
     for (size_t i = 0; i < std::min(kMostGroupColumns, audit_.groups.size()); ++i) {
@@ -148,8 +88,8 @@ class Page {
       const Portrait& portrait = audit_.portraits[i];
       html += fmt::format("<details><summary>Trials within sex '{}'</summary>{}{}{}</details>\n",
                           escaped(shortened(portrait.group)),
-                          grid(figures_of(i, Figure::Part::detection) + figures_of(i, Figure::Part::zoo) +
-                               figures_of(i, Figure::Part::detail)),
+                          grid(figures_of(i, AuditFigure::Part::detection) + figures_of(i, AuditFigure::Part::zoo) +
+                               figures_of(i, AuditFigure::Part::detail)),
                           html_of(zoo_table(audit_, portrait)), html_of(zoo_summary_table(portrait)));
     }
     return html;
@@ -219,14 +159,13 @@ class Page {
   }
 
   const Audit& audit_;
-  const std::vector<Figure>& figures_;
-  std::string contents_;
-  std::string body_;
+  const std::vector<AuditFigure>& figures_;
+  Document document_;
 };
 
 }  // namespace
 
-std::string page(const Audit& audit, const std::vector<Figure>& figures, const std::string& command) {
+std::string page(const Audit& audit, const std::vector<AuditFigure>& figures, const std::string& command) {
   return Page(audit, figures).write(command);
 }
 

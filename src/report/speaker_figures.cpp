@@ -9,7 +9,7 @@
 namespace earmark::report {
 namespace {
 
-using enum Figure::Part;
+using enum AuditFigure::Part;
 
 constexpr PerRole<Mark> kRoleMarks = {Mark::triangle, Mark::square, Mark::diamond};
 constexpr std::string_view kCrowd = "#a3abb5";
@@ -141,7 +141,7 @@ class SpeakerFigures {
     return Axis::around(std::move(title), values);
   }
 
-  void scatter(std::string_view name, Figure::Part part, std::string_view title, std::string_view x_scores,
+  void scatter(std::string_view name, AuditFigure::Part part, std::string_view title, std::string_view x_scores,
                std::string_view y_scores, const std::vector<Dot>& dots, const std::vector<Role>& roles,
                const std::string& caption, const std::string& x_counts = "") const {
     if (dots.empty()) return;

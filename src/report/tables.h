@@ -4,15 +4,10 @@
 #include <vector>
 
 #include "audit/audit.h"
+#include "report/document.h"
 
-// An audit's tables as text, for the terminal and the page alike. One with nothing to show has no rows.
+// An audit's tables as text.
 namespace earmark::report {
-
-struct TextTable {
-  std::string title;
-  std::vector<std::string> header;
-  std::vector<std::vector<std::string>> rows{};
-};
 
 TextTable detection_table(const Audit& audit);
 TextTable decision_table(const Audit& audit);
