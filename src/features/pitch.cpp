@@ -14,7 +14,7 @@ namespace {
 constexpr size_t kWindow = 640;
 constexpr size_t kFft = 1024;
 // Up to 1,500 Hz, where harmonics are still sharp.
-constexpr size_t kPitchBins = 96;
+constexpr size_t kBins = 96;
 constexpr double kLowestHz = 60;
 constexpr float kStepsPerOctave = 48;
 constexpr size_t kSteps = 160;
@@ -26,15 +26,15 @@ constexpr float kVoicingChangeCost = 0.14F;
 
 // Row 0 sums the power. Each other row gives the autocorrelation at one pitch, over the window's own there.
 Matrix autocorrelation_table() {
-  Matrix table(kSteps + 1, kPitchBins);
+  Matrix table(kSteps + 1, kBins);
   for (size_t row = 0; row <= kSteps; ++row) {
     const double lag =
         row == 0 ? 0 : kSampleRate / kLowestHz / std::exp2(static_cast<double>(row - 1) / kStepsPerOctave);
     const double turn = 2 * std::numbers::pi * lag / kWindow;
     const double of_window = (1 - lag / kWindow) * (2 + std::cos(turn)) / 3 + std::sin(turn) / (2 * std::numbers::pi);
     // The first bins hold rumble.
-    for (size_t bin = 3; bin < kPitchBins; ++bin) {
-      const double fade = std::min(1.0, static_cast<double>(kPitchBins - bin) / (kPitchBins / 2.0));
+    for (size_t bin = 3; bin < kBins; ++bin) {
+      const double fade = std::min(1.0, static_cast<double>(kBins - bin) / (kBins / 2.0));
       table.row(row)[bin] =
           static_cast<float>(fade * std::cos(2 * std::numbers::pi * lag * static_cast<double>(bin) / kFft) / of_window);
     }
@@ -116,7 +116,7 @@ std::vector<PitchFrame> track_pitch(SoundView sound, size_t first_center, size_t
   constexpr size_t kBlock = 512;
   static const Matrix table = autocorrelation_table();
   static const SpectrumPlan plan{
-      .window = periodic_hann_window(kWindow), .fft_size = kFft, .remove_dc = true, .bands = single_bins(kPitchBins)};
+      .window = periodic_hann_window(kWindow), .fft_size = kFft, .remove_dc = true, .bands = single_bins(kBins)};
   if (frames == 0) return {};
   const Framer framer(plan, hop);
   Sound padded(std::max(sound.size() + kWindow / 2, first_center + (frames - 1) * hop + kWindow));

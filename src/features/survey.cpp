@@ -13,7 +13,7 @@ namespace {
 
 // 40 ms resolves the harmonics of a low voice.
 constexpr size_t kFrame = 640;
-constexpr size_t kBins = kFrame / 2 + 1;
+constexpr size_t kSurveyBins = kFrame / 2 + 1;
 constexpr size_t kBands = 32;
 constexpr size_t kCepstra = 12;
 static_assert(kVoiceShapeSize == 3 + kBands + kCepstra * (kCepstra + 1) / 2);
@@ -37,7 +37,7 @@ Matrix cosines(size_t rows, size_t columns, Angle half_turns) {
 }
 
 struct Tables {
-  Tables() : bands(kBands, kBins) {
+  Tables() : bands(kBands, kSurveyBins) {
     const std::vector<Band> filters = warped_bands({kBands, 100, 7000}, kFrame);
     for (size_t b = 0; b < kBands; ++b) {
       std::ranges::copy(filters[b].weights, &bands.row(b)[filters[b].first_bin]);
@@ -45,9 +45,11 @@ struct Tables {
     }
   }
 
-  Framer framer{
-      {.window = periodic_hann_window(kFrame), .fft_size = kFrame, .remove_dc = true, .bands = single_bins(kBins)},
-      kFrame / 2};
+  Framer framer{{.window = periodic_hann_window(kFrame),
+                 .fft_size = kFrame,
+                 .remove_dc = true,
+                 .bands = single_bins(kSurveyBins)},
+                kFrame / 2};
   Matrix bands;
   std::vector<double> band_hz;
   Matrix cepstra = cosines(kCepstra, kBands, [](double k, double band) { return (k + 1) * (band + 0.5) / kBands; });
