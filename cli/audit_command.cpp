@@ -2,6 +2,8 @@
 
 #include <memory>
 
+#include "api/aging.h"
+
 namespace earmark::cli {
 namespace {
 
@@ -37,6 +39,39 @@ CLI::Option* add_value(CLI::App& command, const char* flag, T& value, const char
 
 void add_direction(CLI::App& command, const std::string& flag, Direction& direction, const std::string& help) {
   add_choice(command, flag, direction, {{"higher", Direction::higher}, {"lower", Direction::lower}}, help);
+}
+
+void add_report(CommandLine& line, CLI::App& command, Path& html, Path& figures) {
+  line.add_output(command, "--html", html, "Write a report");
+  add_value(command, "--figures", figures, "DIR", "Save each of the report's figures as SVG");
+}
+
+void add_resampling(CLI::App& command, size_t& resamples, uint64_t& seed) {
+  add_value(command, "--resamples", resamples, "N", "For the intervals")->capture_default_str();
+  add_value(command, "--seed", seed, "N", "For the intervals and chance")->capture_default_str();
+}
+
+void add_aging(CommandLine& line) {
+  using enum Shared;
+  const auto request = std::make_shared<api::AgingRequest>();
+  CLI::App& aging = line.add(
+      line.root(), "aging", "How fast do scores decay as voices age?", "aging --manifest archive.tsv --html aging.html",
+      {threads, channel, where, whole, denoise, embeddings}, [request, &line](const api::Settings& settings) {
+        request->command = command_of(*line.root().get_subcommand("aging"));
+        return api::aging(*request, settings);
+      });
+  const std::vector<CLI::Option*> shared = aging.get_options();
+  CLI::Option* scores = add_score_files(aging, request->files, request->direction);
+  add_value(aging, "OTHER", request->other_scores, "FILE", "Further systems' scores, to compare")->allow_extra_args();
+  for (CLI::Option* option : aging.get_options()) {
+    if (option->nonpositional() && std::ranges::count(shared, option) == 0) option->group("For scores")->needs(scores);
+  }
+  add_manifest(aging, request->manifest);
+  add_value(aging, "--model", request->models, "NAME|FILE", "Else the default; give several to compare them");
+  for (const char* flag : {"--manifest", "--model", "--channel", "--where", "--whole", "--denoise", "--embeddings"})
+    aging.get_option(flag)->group("For dated recordings")->excludes(scores);
+  add_report(line, aging, request->html, request->figures);
+  add_resampling(aging, request->resampling.resamples, request->resampling.seed);
 }
 
 }  // namespace
@@ -88,20 +123,20 @@ void add_audit(CommandLine& line) {
   ScoreFiles& files = request->files;
   add_score_files(audit, files, request->direction)->required();
   add("OTHER,--versus", files.versus, "FILE", "A second system's scores, to compare");
-  line.add_output(audit, "--html", request->html, "Write a report");
-  add("--figures", request->figures, "DIR", "Save each of the report's figures as SVG");
+  add_report(line, audit, request->html, request->figures);
   line.add_output(audit, "--csv", request->csv, "Write a row for each speaker");
 
-  add("--only", request->only, "SECTION", "checks, detection, zoo (published and speakers) or groups")->delimiter(',');
+  add("--only", request->only, "SECTION", "checks, detection, zoo (published and speakers), groups or aging")
+      ->delimiter(',');
   audit.add_flag_callback("--no-intervals", [request] { request->intervals = false; }, "Do not resample the speakers");
   add("--cost", request->costs, "PRIOR[:MISS:FA]", "A further operating point for DCF");
   add("--threshold", request->threshold, "T", "Where errors are counted: a score, false-accept, or else eer");
   add("--by", request->by, "COLUMN[=EDGES]", "Group by this column too, or in these bands: age=30,45,60");
-  add("--resamples", request->resamples, "N", "For the intervals")->capture_default_str();
-  add("--seed", request->seed, "N", "For the intervals and chance")->capture_default_str();
+  add_resampling(audit, request->resamples, request->seed);
 
   add("--versus-column", files.versus_column, "NAME|N", "The second system's scores, in OTHER or else in SCORES");
   add_direction(audit, "--versus-direction", request->versus_direction, "If it is not the first system's");
+  add_aging(line);
 }
 
 }  // namespace earmark::cli

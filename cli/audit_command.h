@@ -6,6 +6,7 @@
 
 namespace earmark::cli {
 
+// `audit` and `aging`.
 void add_audit(CommandLine& line);
 
 // SCORES, which is returned, and the options that say how to read it: --key, --meta, --column, --direction and so on.

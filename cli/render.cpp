@@ -8,6 +8,7 @@
 #include <string>
 
 #include "base/text.h"
+#include "render_aging.h"
 #include "terminal.h"
 
 namespace earmark::cli {
@@ -171,6 +172,7 @@ void render(const api::CalibratedScores& result) {
     say("On trials held out of the fit: EER {:.2f}%, Cllr {:.3f} (at best {:.3f}).", 100 * *result.eer, *result.cllr,
         *result.min_cllr);
   if (result.unscored > 0) say("  No system scored {} of the trials.", with_commas(result.unscored));
+  print_gap_calibration(result);
 }
 
 void render(const api::Trained& result) {

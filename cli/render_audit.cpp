@@ -1,5 +1,6 @@
 #include "render.h"
 #include "render_report.h"
+#include "report/aging_tables.h"
 #include "report/tables.h"
 #include "terminal.h"
 
@@ -17,6 +18,10 @@ void render(const api::Audited& result) {
   print(report::zoo_table(audit, audit.everyone()));
   if (!audit.verdicts) print(report::zoo_summary_table(audit.everyone()));
   for (const GroupColumn& column : audit.groups) print(report::group_table(column), kRowsOfAList + 1);
+  if (audit.aging) {
+    print(report::slope_table(*audit.aging));
+    print(report::gap_table(*audit.aging));
+  }
   print("What was read", audit.inferred);
   print_written(result.written);
 }

@@ -129,7 +129,7 @@ void add_calibrate(CommandLine& line) {
     one_each(command.add_option(flag, value, help), type)->group("For scores")->needs(scores);
   };
   of_scores("--key", given->scores.key, "K", "The trials' labels, if the first file has none");
-  of_scores("--meta", given->scores.metadata, "M", "Who speaks in each recording");
+  of_scores("--meta", given->scores.metadata, "M", "Who speaks in each recording, and its date or their age");
   of_scores("--column", given->scores.columns, "NAME|N",
             "The scores: once, or once for each file; else llr, else score");
   of_scores("--apply", given->scores.apply, "FILE", "Write the ratios that this calibration gives");

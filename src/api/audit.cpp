@@ -47,23 +47,20 @@ GroupRequest parse_group(const std::string& text) {
 }
 
 Sections parse_sections(const std::vector<std::string>& only) {
-  constexpr std::array<std::string_view, 6> kNames = {"checks", "detection", "zoo", "published", "speakers", "groups"};
+  constexpr std::array<std::string_view, 7> kNames = {"checks",   "detection", "zoo",  "published",
+                                                      "speakers", "groups",    "aging"};
   for (const std::string& name : only) {
     if (std::ranges::count(kNames, name) > 0) continue;
-    throw InputError("--only {}: the sections are checks, detection, zoo, published, speakers and groups", name);
+    throw InputError("--only {}: the sections are checks, detection, zoo, published, speakers, groups and aging", name);
   }
   const auto has = [&](std::string_view name) { return only.empty() || std::ranges::count(only, name) > 0; };
-  return {has("checks"), has("published") || has("zoo"), has("speakers") || has("zoo"), has("groups")};
+  return {has("checks"), has("published") || has("zoo"), has("speakers") || has("zoo"), has("groups"),
+          has("aging"),  !only.empty() && has("aging")};
 }
 
 AuditOptions options_of(const AuditRequest& request, const Settings& settings) {
-  constexpr size_t kLeastResamples = 100;
-  constexpr size_t kMostResamples = 10'000;
   settings.check();
-  if (request.resamples < kLeastResamples || request.resamples > kMostResamples) {
-    throw InputError("--resamples is {}, and has to be from {} to {}", request.resamples, kLeastResamples,
-                     kMostResamples);
-  }
+  check_resamples(request.resamples);
   AuditOptions options{.direction = request.direction,
                        .versus_direction = request.versus_direction,
                        .sections = parse_sections(request.only),
@@ -91,6 +88,14 @@ AuditOptions options_of(const AuditRequest& request, const Settings& settings) {
 }
 
 }  // namespace
+
+void check_resamples(size_t resamples) {
+  constexpr size_t kLeastResamples = 100;
+  constexpr size_t kMostResamples = 10'000;
+  if (resamples < kLeastResamples || resamples > kMostResamples) {
+    throw InputError("--resamples is {}, and has to be from {} to {}", resamples, kLeastResamples, kMostResamples);
+  }
+}
 
 Audited audit(const AuditRequest& request, const Settings& settings) {
   const AuditOptions options = options_of(request, settings);

@@ -15,7 +15,7 @@ struct AuditRequest {
   ScoreFiles files;
   Direction direction = Direction::unstated;
   Direction versus_direction = Direction::unstated;
-  std::vector<std::string> only{};   // checks, detection, zoo, published, speakers, groups; empty for all
+  std::vector<std::string> only{};   // checks, detection, zoo, published, speakers, groups, aging; empty for all
   std::vector<std::string> costs{};  // PRIOR or PRIOR:MISS:FALSE_ACCEPT, beside the usual three
   std::vector<std::string> by{};     // COLUMN or COLUMN=EDGE,EDGE...
   std::string threshold{};           // a score, "eer" or "false-accept"
@@ -34,6 +34,9 @@ struct Audited {
   std::vector<std::string> cautions;
   std::vector<Path> written;
 };
+
+// Throws InputError for too few or too many.
+void check_resamples(size_t resamples);
 
 Audited audit(const AuditRequest& request, const Settings& settings);
 

@@ -1,4 +1,5 @@
 // What is NaN or infinite is written as null.
+#include "api/aging_json.h"
 #include "api/json.h"
 #include "api/json_values.h"
 #include "report/tables.h"
@@ -8,9 +9,7 @@ namespace {
 
 constexpr PerRole<const char*> kErrorKeys = {"misses", "false_alarms_by_enroll", "false_alarms_by_test"};
 
-Json json_of(const std::optional<Interval>& interval) {
-  return interval ? Json::array({interval->low, interval->high}) : Json();
-}
+using api::json_of;
 
 Json& at_key(Json& json, const Estimate& estimate) { return json[Json::json_pointer('/' + estimate.key)]; }
 
@@ -269,6 +268,7 @@ std::string to_json(const Audited& result) {
           json_of(*portrait.zoo, audit.cast);
   }
   if (audit.options.sections.groups) add_groups(json, audit);
+  if (audit.aging) json["aging"] = json_of(*audit.aging);
   if (audit.verdicts) add_verdicts(json, audit);
   json["written"] = array_of(result.written, [](const Path& path) { return path.string(); });
   return text_of(json);

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "api/settings.h"
+#include "scoring/gap_calibration.h"
 
 namespace earmark::api {
 
@@ -28,6 +30,11 @@ struct CalibratedScores {
   std::optional<double> cllr{};
   std::optional<double> min_cllr{};
   std::optional<double> eer{};
+  std::vector<GapCost> by_gap{};
+
+  GapCalibration gap{};
+  bool gap_by_dates = false;      // else by ages, which only the same speaker's trials can have
+  size_t beyond_longest_gap = 0;  // trials
 };
 
 // Turns any systems' scores into one log likelihood ratio.

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "api/aging_json.h"
 #include "api/json_values.h"
 
 namespace earmark::api {
@@ -172,7 +173,8 @@ std::string to_json(const CalibratedScores& result) {
                   {"unscored", result.unscored},
                   {"eer", or_null(result.eer)},
                   {"cllr", or_null(result.cllr)},
-                  {"min_cllr", or_null(result.min_cllr)}});
+                  {"min_cllr", or_null(result.min_cllr)},
+                  {"gap", gap_json_of(result)}});
 }
 
 std::string to_json(const Trained& result) {

@@ -17,6 +17,8 @@ class Outputs {
   // Throws InputError if the files contradict themselves.
   Outputs(const ScoreFiles& files, const Settings& settings);
 
+  void protect(const Path& input) { inputs_.push_back(input); }
+
   // Null for an empty path.
   OutputFile* open(const Path& path);
 

@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <utility>
 
-#include "api/batch.h"
-#include "api/models.h"
 #include "api/score_rows.h"
+#include "api/score_voices.h"
+#include "base/parallel.h"
+#include "base/text.h"
+#include "data/date.h"
+#include "data/table.h"
 #include "data/trial_plan.h"
 
 namespace earmark::api {
@@ -19,64 +22,17 @@ std::string_view shared_value(const Enrollment& enrollment, const std::vector<Sa
   return shared ? std::string_view(value) : std::string_view();
 }
 
-// The samples' voiceprints, and after them those of the enrollments that have several or are prepared as a list.
-struct Voices {
-  std::vector<Voiceprint> prints;
-  std::vector<uint32_t> of_enrollments;
-  std::vector<bool> unreadable;
-  std::vector<Failure> failures;
-};
-
-Voices hear_all(const std::vector<Sample>& samples, const TrialPlan& plan, const Model& model, const Ears& ears,
-                bool listed, const Settings& settings) {
-  // Evidence can be large, so it is kept only until its batch is prepared, or else for an enrollment of several.
-  constexpr size_t kBatch = 576;
-  const std::vector<bool> needed = plan.samples_needed();
-  std::vector<Evidence> evidence(samples.size());
-  std::vector<bool> kept(samples.size());
-  std::vector<Recordings> groups;
-  Voices voices{{}, {}, std::vector<bool>(samples.size()), {}};
-  for (const Enrollment& enrollment : plan.enrollments()) {
-    const bool alone = enrollment.samples.size() == 1 && !listed;
-    voices.of_enrollments.push_back(
-        static_cast<uint32_t>(alone ? enrollment.samples.front() : samples.size() + groups.size()));
-    if (alone) continue;
-    Recordings& group = groups.emplace_back();
-    for (const size_t i : enrollment.samples) {
-      group.push_back(&evidence[i]);
-      kept[i] = true;
-    }
+// A model of several recordings has the middle one of their dates, or ages.
+std::string_view middle_time(const Enrollment& enrollment, const std::vector<Sample>& samples,
+                             std::string Sample::* column) {
+  std::vector<std::pair<double, std::string_view>> times;
+  for (const size_t i : enrollment.samples) {
+    const std::string& cell = samples[i].*column;
+    if (!is_missing(cell))
+      times.emplace_back(column == &Sample::age ? parse_number(cell).value_or(0) : year_of(cell), cell);
   }
-  KnownTexts known;
-  const auto prepare = [&](std::span<const Recordings> people, Use use) {
-    std::ranges::move(model.enroll(people, use, settings.thread_count(), &known), std::back_inserter(voices.prints));
-  };
-  const auto take = [&](size_t i, Evidence heard) {
-    evidence[i] = std::move(heard);
-    const size_t first = voices.prints.size();
-    if (i + 1 - first < kBatch && i + 1 < samples.size()) return;
-    std::vector<Recordings> batch;
-    for (size_t n = first; n <= i; ++n) batch.push_back({&evidence[n]});
-    prepare(batch, groups.size() == plan.enrollments().size() ? Use::as_test : Use::both);
-    for (size_t n = first; n <= i; ++n) {
-      if (!kept[n]) evidence[n] = {};
-    }
-  };
-  hear_each(
-      samples, settings, [&](size_t i) { return needed[i] ? ears.hear(samples[i]).evidence : Evidence(); }, take,
-      [&](size_t i, Failure failure) {
-        take(i, {});
-        voices.unreadable[i] = true;
-        voices.failures.push_back(std::move(failure));
-      });
-  if (std::cmp_equal(voices.failures.size(), std::ranges::count(needed, true))) {
-    throw InputError("nothing was scored: {}", voices.failures.front().error);
-  }
-  for (size_t i = 0; i < samples.size(); ++i) {
-    if (kept[i] && voices.prints[i].has_words()) known[evidence[i].text.get()] = &voices.prints[i].words.prints;
-  }
-  prepare(groups, Use::as_model);
-  return voices;
+  std::ranges::sort(times);
+  return times.empty() ? "" : times[times.size() / 2].second;
 }
 
 }  // namespace
@@ -85,21 +41,20 @@ Scored score(const ScoreRequest& request, const Settings& settings) {
   std::vector<Sample> samples = read_samples({.manifest = request.manifest}, settings);
   protect_inputs(request.out, {request.manifest, request.enroll, request.trials}, samples, settings);
   const TrialPlan plan(samples, {request.manifest, request.enroll, request.trials, request.same_session});
-  Needs needs = Needs::of(samples);
-  // Beside a voice, words move only the ratio.
-  needs.words = needs.words && (!request.raw || std::ranges::any_of(samples, &Sample::is_text));
-  const Model model = choose_model(settings, {}, needs);
+  const Model model = choose_model(settings, {}, request.raw ? needs_of_scores(samples) : Needs::of(samples));
   add_lines(recipes_of(model), {.manifest = request.manifest}, settings, samples);
-  Ears ears = open_ears(model, settings, samples);
-  ears.listening.measure = !request.raw || model.systems.size() > 1;
-  warn_of_training_speakers(model, samples, settings);
   OutputFile out(request.out);
-  const Voices voices = hear_all(samples, plan, model, ears, model.words && !request.enroll.empty(), settings);
+  const Voices voices =
+      hear_voices_to_score(samples, plan.enrollments(), model,
+                           {request.raw, model.words && !request.enroll.empty(), plan.samples_needed()}, settings);
 
+  std::vector<TimeColumn> times(kTimeColumns.begin(), kTimeColumns.end());
+  std::erase_if(times, [&](const TimeColumn& time) { return std::ranges::all_of(samples, is_missing, time.cell); });
   std::vector<TrialSide> tests;
   tests.reserve(samples.size());
   for (size_t i = 0; i < samples.size(); ++i) {
     tests.emplace_back(samples[i].id, samples[i].speaker, samples[i].session, voices.prints[i], voices.unreadable[i]);
+    for (const TimeColumn& time : times) tests.back().add_time(samples[i].*time.cell);
   }
   std::vector<TrialSide> enrolled;
   for (const Enrollment& enrollment : plan.enrollments()) {
@@ -107,6 +62,7 @@ Scored score(const ScoreRequest& request, const Settings& settings) {
                           shared_value(enrollment, samples, &Sample::session),
                           voices.prints[voices.of_enrollments[enrolled.size()]],
                           voices.unreadable[enrollment.samples.front()]);
+    for (const TimeColumn& time : times) enrolled.back().add_time(middle_time(enrollment, samples, time.cell));
   }
 
   constexpr size_t kPartsPerThread = 2;
@@ -117,7 +73,7 @@ Scored score(const ScoreRequest& request, const Settings& settings) {
   const ScoreRows::Form form = request.raw          ? ScoreRows::Form::raw
                                : model.calibrated() ? ScoreRows::Form::full
                                                     : ScoreRows::Form::uncalibrated;
-  out.write(ScoreRows::header(form));
+  out.write(ScoreRows::header(form, times));
   parallel_in_order(
       plan.parts(), kPartsPerThread * static_cast<size_t>(threads), threads,
       [&](size_t part) {

@@ -36,13 +36,17 @@ TrialSide::TrialSide(std::string_view name, std::string_view speaker, std::strin
   }
 }
 
-std::string ScoreRows::header(Form form) {
+void TrialSide::add_time(std::string_view cell) { times.push_back(table_cell(cell)); }
+
+std::string ScoreRows::header(Form form, std::span<const TimeColumn> times) {
   if (form == Form::raw) return "enroll\ttest\tscore\n";
+  std::string of_times;
+  for (const TimeColumn& time : times) of_times += fmt::format("enroll_{0}\ttest_{0}\t", time.name);
   return fmt::format(
       "enroll\ttest\tscore\t{}decision\tlabel\tenroll_speaker\ttest_speaker\tenroll_session\ttest_session\tenroll_"
       "seconds\t"
-      "test_seconds\tnote\n",
-      form == Form::full ? "llr\t" : "");
+      "test_seconds\t{}note\n",
+      form == Form::full ? "llr\t" : "", of_times);
 }
 
 void ScoreRows::add(const TrialSide& enrolled, const TrialSide& test, const Verdict& verdict, Label label) {
@@ -70,7 +74,9 @@ void ScoreRows::add(const TrialSide& enrolled, const TrialSide& test, const Verd
   if (form_ == Form::full) number(verdict.comparison ? verdict.comparison->llr : kNone);
   if (form_ != Form::raw) {
     cells(to_string(verdict.decision), to_string(label), enrolled.speaker, test.speaker, enrolled.session, test.session,
-          enrolled.seconds, test.seconds, note_of(enrolled, test));
+          enrolled.seconds, test.seconds);
+    for (size_t i = 0; i < test.times.size(); ++i) cells(enrolled.times[i], test.times[i]);
+    cells(note_of(enrolled, test));
   }
   text_[text_.size() - 1] = '\n';
 }

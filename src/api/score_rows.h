@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -12,15 +14,26 @@
 
 namespace earmark::api {
 
+// These are written where the manifest has them.
+struct TimeColumn {
+  std::string_view name;
+  std::string Sample::* cell;
+};
+
+constexpr std::array<TimeColumn, 2> kTimeColumns = {{{"date", &Sample::date}, {"age", &Sample::age}}};
+
 // One side of a trial, with its cells ready to write.
 struct TrialSide {
   TrialSide(std::string_view name, std::string_view speaker, std::string_view session, const Voiceprint& voiceprint,
             bool unreadable);
 
+  void add_time(std::string_view cell);
+
   std::string name;
   std::string speaker;
   std::string session;
   std::string seconds;
+  std::vector<std::string> times;
   const Voiceprint& voiceprint;
   std::string_view fault;  // why its trials are "cannot tell" whatever the other side
 };
@@ -30,7 +43,7 @@ class ScoreRows {
  public:
   enum class Form : uint8_t { full, uncalibrated, raw };
 
-  static std::string header(Form form);
+  static std::string header(Form form, std::span<const TimeColumn> times);
 
   explicit ScoreRows(Form form) : form_(form) {}
 

@@ -33,11 +33,9 @@ void refuse_backward(const Detection& detection, Direction direction, const std:
 
 void measure_systems(ScoreTable& table, Audit& audit) {
   const AuditOptions& options = audit.options;
-  orient(table, &ClassScores::scores, options.direction);
   DetectionOptions detection = options.detection;
   if (options.threshold) detection.thresholds.push_back(audit.as_written(*options.threshold));
-  audit.detection = measure_detection(table.targets.scores, table.nontargets.scores, detection);
-  refuse_backward(audit.detection, options.direction, table.name, "--direction");
+  audit.detection = orient_and_measure(table, options.direction, detection);
   audit.estimates = estimates_of(audit.detection, detection);
   const double threshold = options.threshold                   ? detection.thresholds.back()
                            : options.threshold_at_false_accept ? audit.detection.at_false_accept.threshold
@@ -116,7 +114,30 @@ void audit_speakers(const SpeakerTrials& trials, Audit& audit, Progress& progres
   if (options.intervals && trials.speakers() >= SpeakerBootstrap::kLeastSpeakers) resample(trials, audit);
 }
 
+// Dates that cannot be read spoil no other section.
+void audit_aging(const ScoreTable& table, Audit& audit) {
+  const AuditOptions& options = audit.options;
+  const Resampling resampling = options.resampling();
+  if (options.sections.aging_wanted) {
+    audit.aging = measure_aging(table, audit.operating_point.threshold, resampling);
+    return;
+  }
+  try {
+    audit.aging = aging_if_dated(table, audit.operating_point.threshold, resampling);
+  } catch (const InputError& error) {
+    audit.aging_fault = error.what();
+  }
+}
+
 }  // namespace
+
+Detection orient_and_measure(ScoreTable& table, Direction direction, const DetectionOptions& options) {
+  orient(table, &ClassScores::scores, direction);
+  if (table.nontargets.scores.empty()) return {.eer_threshold = NAN};
+  Detection detection = measure_detection(table.targets.scores, table.nontargets.scores, options);
+  refuse_backward(detection, direction, table.name, "--direction");
+  return detection;
+}
 
 Audit audit_scores(ScoreTable table, const AuditOptions& options) {
   constexpr size_t kSteps = 5;
@@ -146,6 +167,7 @@ Audit audit_scores(ScoreTable table, const AuditOptions& options) {
     }
     audit.inferred.insert(audit.inferred.end(), groupings.notes.begin(), groupings.notes.end());
   }
+  if (options.sections.aging) audit_aging(table, audit);
   progress.advance();
 
   if (!table.cast.speakers.empty()) keep_trials_with_speakers(table);

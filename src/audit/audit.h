@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "audit/aging.h"
 #include "audit/checks.h"
 #include "audit/estimates.h"
 #include "audit/groups.h"
@@ -24,6 +25,8 @@ struct Sections {
   bool published = true;
   bool speakers = true;
   bool groups = true;
+  bool aging = true;          // where there are dates or ages
+  bool aging_wanted = false;  // and it is an error if there are none
 };
 
 struct AuditOptions {
@@ -45,8 +48,11 @@ struct AuditOptions {
     return versus_direction == Direction::unstated ? direction : versus_direction;
   }
 
+  Resampling resampling() const { return {intervals ? resamples : 0, seed}; }
+
   bool needs_speakers() const {
-    return intervals || portraits || sections.checks || sections.published || sections.speakers || sections.groups;
+    return intervals || portraits || sections.checks || sections.published || sections.speakers || sections.groups ||
+           sections.aging;
   }
 };
 
@@ -78,12 +84,17 @@ struct Audit {
   std::optional<Verdicts> verdicts{};
   std::vector<Grouping> groupings{};
   std::vector<GroupColumn> groups{};
+  std::optional<Aging> aging{};
+  std::string aging_fault{};  // why its dates or ages could not be read
 
   const Portrait& everyone() const { return portraits.front(); }
   double as_written(double score) const { return options.direction == Direction::lower ? 0 - score : score; }
 };
 
-// Throws InputError when scores run backward and the direction is unstated.
+// Makes the table's scores rise with likeness, and measures them; with no nontargets, the threshold is NaN. This and
+// the next throw InputError when scores run backward and the direction is unstated.
+Detection orient_and_measure(ScoreTable& table, Direction direction, const DetectionOptions& options);
+
 Audit audit_scores(ScoreTable table, const AuditOptions& options);
 
 }  // namespace earmark

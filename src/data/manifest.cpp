@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "data/date.h"
 #include "data/listing.h"
 #include "data/table.h"
 
@@ -63,6 +64,47 @@ TableReader open_table(const Path& path) {
       {"path", "speaker", "session", "date", "age", "sex", "channel", "start", "end", "text", "transcript", "author"}};
 }
 
+// That with the plain name, or else the first that goes by another.
+TableReader::Column time_column(const TableReader& table, std::string_view kind) {
+  if (const auto plain = table.find(kind)) return plain;
+  const auto other = std::ranges::find(table.columns(), kind, kind_of_time);
+  return other == table.columns().end() ? std::nullopt : table.find(*other);
+}
+
+// Dates are read last, since any row may settle whether their days come first.
+class ManifestDates {
+ public:
+  explicit ManifestDates(const TableReader& table)
+      : table_(table), date_(time_column(table, "date")), birth_(time_column(table, "birth")) {}
+
+  void note_row(bool kept) {
+    if (date_) dates_.note(table_[date_]);
+    if (date_ && birth_) births_.note(table_[birth_]);
+    if (date_ && kept) cells_.emplace_back(table_[date_], table_[birth_]);
+  }
+
+  void fill(std::vector<Sample>& samples) const {
+    for (size_t i = 0; i < cells_.size(); ++i) {
+      try {
+        samples[i].date = dates_.iso(cells_[i].first);
+        if (!is_missing(samples[i].age)) continue;
+        const double age = age_at(year_of(samples[i].date), year_of(births_.iso(cells_[i].second)));
+        if (!std::isnan(age)) samples[i].age = fmt::format("{:.2f}", age);
+      } catch (const InputError& error) {
+        throw InputError("{}, at {}: {}", table_.name(), samples[i].id, error.what());
+      }
+    }
+  }
+
+ private:
+  const TableReader& table_;
+  TableReader::Column date_;
+  TableReader::Column birth_;
+  DateColumn dates_;
+  DateColumn births_;
+  std::vector<std::pair<std::string, std::string>> cells_;
+};
+
 std::vector<Sample> read_table(const Path& path, const Filter& filter, const ChosenColumns& chosen) {
   TableReader table = open_table(path);
   const auto words = table.find("text");
@@ -71,19 +113,21 @@ std::vector<Sample> read_table(const Path& path, const Filter& filter, const Cho
   const auto speaker = table.find("speaker") ? table.find("speaker") : table.find("author");
   const auto sex = table.find("sex") ? table.find("sex") : table.find("gender");
   const auto session = table.find("session");
-  const auto date = table.find("date");
-  const auto age = table.find("age");
+  const auto age = time_column(table, "age");
   const auto channel = table.find("channel");
   const auto start = table.find("start");
   const auto end = table.find("end");
   const auto line = chosen.line.empty() ? std::nullopt : table.find(column_key(chosen.line));
   const Path folder = path.has_parent_path() ? path.parent_path() : ".";
 
+  ManifestDates dates(table);
   std::vector<Sample> samples;
   for (size_t row = 0; table.next();) {
     const auto cell_of = [&](const std::string& column) { return table[table.require(column)]; };
     ++row;
-    if (!passes(filter, cell_of)) continue;
+    const bool kept = passes(filter, cell_of);
+    dates.note_row(kept);
+    if (!kept) continue;
     const std::string_view words_file = is_missing(table[transcript]) ? "" : table[transcript];
     const std::string spelled(table[path_column].empty() ? words_file : table[path_column]);
     if (spelled.empty() && table[words].empty()) table.fail("{} is empty", path_column ? "the path" : "the text");
@@ -98,7 +142,6 @@ std::vector<Sample> read_table(const Path& path, const Filter& filter, const Cho
                        .span = read_span(table, start, end),
                        .speaker = composed(table[speaker]),
                        .session = composed(table[session]),
-                       .date = std::string(table[date]),
                        .age = std::string(table[age]),
                        .sex = case_folded(table[sex]),
                        .group = group_of(chosen, cell_of),
@@ -107,6 +150,7 @@ std::vector<Sample> read_table(const Path& path, const Filter& filter, const Cho
                        .transcript = words_file.empty() ? "" : locate(folder, std::string(words_file)),
                        .words = std::string(table[words])});
   }
+  dates.fill(samples);
   return samples;
 }
 

@@ -11,9 +11,9 @@ namespace earmark {
 namespace {
 
 constexpr auto kKnownColumns = std::to_array<std::string_view>(
-    {"path",     "speaker",     "speaker_id", "spk",       "session",  "id",      "utt",     "utterance", "file",
-     "filename", "recording",   "segmentid",  "subjectid", "modelid",  "model",   "video",   "sex",       "gender",
-     "age",      "nationality", "dialect",    "accent",    "language", "channel", "duration"});
+    {"path",      "speaker",   "speaker_id", "spk",     "session",  "id",    "utt",  "utterance", "file", "filename",
+     "recording", "segmentid", "subjectid",  "modelid", "model",    "video", "sex",  "gender",    "age",  "nationality",
+     "dialect",   "accent",    "language",   "channel", "duration", "date",  "year", "birth_year"});
 constexpr size_t kKeyNames = 16;  // the first of those
 
 // The last `depth` parts of a path; all of it for 0.

@@ -26,7 +26,7 @@ struct Sample {
   Span span{};
   std::string speaker{};
   std::string session{};
-  std::string date{};  // as written
+  std::string date{};  // as `iso_date` spells it
   std::string age{};
   std::string sex{};
   std::string group{};                            // the cells that training balances over

@@ -104,8 +104,8 @@ std::vector<uint32_t> list_recordings(TrialRows& rows, Cast& cast) {
   std::iota(order.begin(), order.end(), 0);
   const auto key = [&](uint32_t i) {
     const Mention& mention = rows.mentions[i];
-    return std::tuple<bool, std::string_view, std::string_view, std::string_view>(
-        mention.speaker.empty(), mention.speaker, mention.session, mention.id);
+    return std::tuple<bool, std::string_view, std::string_view, std::string_view, std::string_view>(
+        mention.speaker.empty(), mention.speaker, mention.session, mention.id, mention.time);
   };
   std::ranges::sort(order, {}, key);
   std::vector<uint32_t> places(order.size());
@@ -161,8 +161,8 @@ void sort_by_enrolled(ClassScores& trials, std::vector<uint32_t> enrolled, const
   }
 }
 
-void refuse_one_class(const ScoreTable& table) {
-  if (!table.targets.scores.empty() && !table.nontargets.scores.empty()) return;
+void refuse_one_class(const ScoreTable& table, bool targets_suffice) {
+  if (!table.targets.scores.empty() && (targets_suffice || !table.nontargets.scores.empty())) return;
   std::string others;
   if (const auto& labels = table.left_out.other_labels; !labels.empty()) {
     others =
@@ -170,12 +170,34 @@ void refuse_one_class(const ScoreTable& table) {
                     labels.begin()->first);
   }
   throw InputError(
-      "{}: error rates need both kinds of trial, and it has {} scored targets, {} scored nontargets and {} "
+      "{}: {}, and it has {} scored targets, {} scored nontargets and {} "
       "with no label{}",
-      table.name, table.targets.scores.size(), table.nontargets.scores.size(), table.left_out.unlabeled, others);
+      table.name, targets_suffice ? "same-speaker trials are needed" : "error rates need both kinds of trial",
+      table.targets.scores.size(), table.nontargets.scores.size(), table.left_out.unlabeled, others);
+}
+
+void fill_table(TrialRows& rows, const ScoreFiles& files, bool targets_suffice, ScoreTable& table) {
+  std::vector<Label> meanings =
+      label_meanings(rows, rows.labels.name.empty() ? std::vector<std::string>() : files.labels);
+  set_self_trials_aside(rows, meanings, files.keep_self_trials, table);
+  count_decisions(rows, meanings, table);
+  auto enrolled = split_classes(rows, meanings, table);
+  refuse_one_class(table, targets_suffice);
+  table.cast.conditions = std::move(rows.conditions);
+  if (enrolled[0].empty()) return;
+
+  const std::vector<uint32_t> places = list_recordings(rows, table.cast);
+  sort_by_enrolled(table.targets, std::move(enrolled[0]), places, table.cast.recordings.size());
+  sort_by_enrolled(table.nontargets, std::move(enrolled[1]), places, table.cast.recordings.size());
 }
 
 }  // namespace
+
+ScoreTable score_table_of(TrialRows rows) {
+  ScoreTable table{.name = rows.name, .column = rows.score_column};
+  fill_table(rows, {}, true, table);
+  return table;
+}
 
 ScoreTable read_score_table(const ScoreFiles& files, RowReading reading) {
   const bool two_systems = !files.versus.empty() || !files.versus_column.empty();
@@ -205,18 +227,7 @@ ScoreTable read_score_table(const ScoreFiles& files, RowReading reading) {
   other = {};
 
   if (!labels_suffice || rows.labels.codes.empty()) name_speakers(rows, files, table.inferred);
-  std::vector<Label> meanings =
-      label_meanings(rows, rows.labels.name.empty() ? std::vector<std::string>() : files.labels);
-  set_self_trials_aside(rows, meanings, files.keep_self_trials, table);
-  count_decisions(rows, meanings, table);
-  auto enrolled = split_classes(rows, meanings, table);
-  refuse_one_class(table);
-  table.cast.conditions = std::move(rows.conditions);
-  if (enrolled[0].empty()) return table;
-
-  const std::vector<uint32_t> places = list_recordings(rows, table.cast);
-  sort_by_enrolled(table.targets, std::move(enrolled[0]), places, table.cast.recordings.size());
-  sort_by_enrolled(table.nontargets, std::move(enrolled[1]), places, table.cast.recordings.size());
+  fill_table(rows, files, reading.targets_suffice, table);
   return table;
 }
 

@@ -28,4 +28,7 @@ struct ScoreFiles {
 // Throws InputError unless there are scored trials of both classes.
 ScoreTable read_score_table(const ScoreFiles& files, RowReading reading = {});
 
+// Of labeled rows that are in memory. They need have no nontargets.
+ScoreTable score_table_of(TrialRows rows);
+
 }  // namespace earmark

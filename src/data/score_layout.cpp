@@ -7,6 +7,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "data/date.h"
 #include "data/trials.h"
 
 namespace earmark {
@@ -31,6 +32,7 @@ constexpr std::array<std::string_view, 2> kSpeakerNames = {
 constexpr std::array<std::string_view, 2> kSessionNames = {"enroll_session enrol_session session1",
                                                            "test_session session2"};
 constexpr std::array<std::string_view, 2> kSidePrefixes = {"enroll_ enrol_ bio_ref_", "test_ probe_"};
+constexpr std::array<std::string_view, 2> kTimeSuffixes = {"1 _1 _enroll _enrol", "2 _2 _test"};
 
 std::vector<std::string_view> words_of(std::string_view list) {
   std::vector<std::string_view> words;
@@ -39,6 +41,19 @@ std::vector<std::string_view> words_of(std::string_view list) {
     words.push_back(list.substr(begin, end - begin));
   }
   return words;
+}
+
+// "sex" for enroll_gender, and "age" for age1; empty for a column that is not of this side.
+std::string detail_name(const std::string& column, size_t side) {
+  for (const std::string_view prefix : words_of(kSidePrefixes[side])) {
+    if (column.starts_with(prefix)) return usual_column_name(column.substr(prefix.size()));
+  }
+  for (const std::string_view suffix : words_of(kTimeSuffixes[side])) {
+    if (!column.ends_with(suffix)) continue;
+    std::string name = column.substr(0, column.size() - suffix.size());
+    if (!kind_of_time(name).empty()) return name;
+  }
+  return {};
 }
 
 bool is_label_word(std::string_view cell) {
@@ -178,13 +193,16 @@ class LayoutFinder {
       layout_.speakers[side] = take_named(kSpeakerNames[side]);
       layout_.sessions[side] = take_named(kSessionNames[side]);
       for (const size_t i : std::vector(free_)) {
-        for (const std::string_view prefix : words_of(kSidePrefixes[side])) {
-          if (!layout_.names[i].starts_with(prefix)) continue;
-          const std::string name = usual_column_name(layout_.names[i].substr(prefix.size()));
-          auto detail = std::ranges::find(layout_.details, name, &ScoreLayout::Detail::name);
-          if (detail == layout_.details.end()) detail = layout_.details.insert(detail, {name, {}});
-          detail->columns[side] = take(i);
-        }
+        const std::string name = detail_name(layout_.names[i], side);
+        if (name.empty()) continue;
+        auto detail = std::ranges::find(layout_.details, name, &ScoreLayout::Detail::name);
+        if (detail == layout_.details.end()) detail = layout_.details.insert(detail, {name, {}});
+        detail->columns[side] = take(i);
+      }
+    }
+    for (const std::string_view kind : {"age", "date"}) {
+      for (const auto& [name, columns] : layout_.details) {
+        if (kind_of_time(name) == kind && columns[0] && columns[1]) layout_.times = columns;
       }
     }
   }

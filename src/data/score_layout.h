@@ -34,6 +34,7 @@ struct ScoreLayout {
   std::array<Column, 2> speakers;
   std::array<Column, 2> sessions;
   std::vector<Detail> details;     // of a side: enroll_sex and test_sex
+  std::array<Column, 2> times;     // the details that tell one speaker's or model's dates or ages apart
   std::vector<size_t> conditions;  // of a whole trial
   std::string summary;             // for people
 

@@ -112,7 +112,7 @@ void label_by_speakers(TrialRows& rows) {
 
 }  // namespace
 
-void name_speakers(TrialRows& rows, const ScoreFiles& files, std::vector<std::string>& inferred) {
+void name_speakers(TrialRows& rows, const ScoreFiles& files, std::vector<std::string>& inferred, bool labels_needed) {
   const auto tell = [&](const std::optional<std::string>& sentence) {
     if (sentence) inferred.push_back(*sentence);
     return sentence.has_value();
@@ -140,7 +140,7 @@ void name_speakers(TrialRows& rows, const ScoreFiles& files, std::vector<std::st
     for (const Metadata& table : tables) tell(table.apply(rows));
     if (!tables.empty()) name_models(rows, meanings);
   }
-  if (labeled) return;
+  if (labeled || (!labels_needed && !any_has(rows.mentions, &Mention::speaker))) return;
   label_by_speakers(rows);
   tell("A trial is a target when both sides have one speaker.");
 }

@@ -1,11 +1,13 @@
 #include "data/trial_join.h"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <cmath>
 #include <numeric>
 
 #include "base/text.h"
+#include "data/dating.h"
 
 namespace earmark {
 namespace {
@@ -153,6 +155,19 @@ void take_sides(TrialRows& scores, TrialRows& key, const std::vector<uint32_t>& 
   }
 }
 
+void take_speakers(TrialRows& scores, const TrialRows& key, const RowMatch& match) {
+  for (size_t i = 0; i < scores.enrolled.size(); ++i) {
+    if (match.rows[i] == kNoIndex) continue;
+    std::array theirs{key.enrolled[match.rows[i]], key.tests[match.rows[i]]};
+    if (match.swapped) std::swap(theirs[0], theirs[1]);
+    for (const auto& [our, their] : {std::pair{scores.enrolled[i], theirs[0]}, {scores.tests[i], theirs[1]}}) {
+      Mention& mention = scores.mentions[our];
+      if (mention.speaker.empty()) mention.speaker = key.mentions[their].speaker;
+      if (mention.session.empty()) mention.session = key.mentions[their].session;
+    }
+  }
+}
+
 }  // namespace
 
 std::string loose_id(std::string_view id) {
@@ -220,9 +235,12 @@ std::string join_key(TrialRows& scores, TrialRows key, Join join, const std::vec
   }
   const bool has_speakers =
       std::ranges::any_of(scores.mentions, [](const Mention& one) { return !one.speaker.empty(); });
-  if (!key.enrolled.empty() && !has_speakers) {
+  const bool key_names_sides = !key.enrolled.empty() && !has_speakers;
+  // The key's sides would come without the dates.
+  if (key_names_sides && !has_dates_or_ages(scores.attributes)) {
     take_sides(scores, key, match.rows);
   } else if (!scores.enrolled.empty()) {
+    if (key_names_sides) take_speakers(scores, key, match);
     scores.enrolled.resize(scores.count, scores.mentions.size());
     scores.tests.resize(scores.count, scores.mentions.size());
     scores.mentions.emplace_back();

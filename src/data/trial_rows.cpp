@@ -110,10 +110,11 @@ class PartOfFile {
   bool is_self_trial(const TableReader& table) const {
     const std::string_view id = table[layout_.ids[0]];
     return same_text(id, table[layout_.ids[1]]) && !id.empty() &&
-           table[layout_.speakers[0]] == table[layout_.speakers[1]];
+           table[layout_.speakers[0]] == table[layout_.speakers[1]] &&
+           table[layout_.times[0]] == table[layout_.times[1]];
   }
 
-  // A side's key is its id alone, or its id, speaker and session with kBetweenCells between them.
+  // A side's key is its id alone, or its id, speaker, session and time with kBetweenCells between them.
   void read_side(const TableReader& table, size_t side) {
     std::string_view id = table[layout_.ids[side]];
     if (id.empty() && layout_.ids[side]) table.fail("the {} id is empty", side == 0 ? "enrolled" : "test");
@@ -123,20 +124,24 @@ class PartOfFile {
     }
     PartColumn<uint32_t>& column = sides_[side];
     const size_t known = column.names.size();
-    if (layout_.speakers[side] || layout_.sessions[side]) {
+    if (layout_.speakers[side] || layout_.sessions[side] || layout_.times[side]) {
       const std::string_view speaker = table[layout_.speakers[side]];
       const std::string_view session = table[layout_.sessions[side]];
-      const size_t size = id.size() + speaker.size() + session.size() + 2;
+      const std::string_view time = table[layout_.times[side]];
+      const size_t session_at = id.size() + speaker.size() + 2;
+      const size_t size = session_at + session.size() + 1 + time.size();
       uint32_t code = column.names.guess([&](std::string_view key) {
         return key.size() == size && same_text(key.substr(0, id.size()), id) &&
                same_text({key.data() + id.size() + 1, speaker.size()}, speaker) &&
-               same_text({key.data() + size - session.size(), session.size()}, session);
+               same_text({key.data() + session_at, session.size()}, session) &&
+               same_text({key.data() + size - time.size(), time.size()}, time);
       });
       if (code == kNoIndex) {
         key_.assign(size, kBetweenCells);
         id.copy(key_.data(), id.size());
         speaker.copy(key_.data() + id.size() + 1, speaker.size());
-        session.copy(key_.data() + size - session.size(), session.size());
+        session.copy(key_.data() + session_at, session.size());
+        time.copy(key_.data() + size - time.size(), time.size());
         code = column.names.add_by_hash(key_);
       }
       column.codes.push_back(code);
@@ -174,12 +179,13 @@ class PartOfFile {
 };
 
 Mention mention_of(std::string_view key) {
-  const size_t first = key.find(kBetweenCells);
-  if (first == std::string_view::npos) return {std::string(key)};
-  const size_t second = key.rfind(kBetweenCells);
+  const auto next_cell = [&] {
+    const std::string_view cell = key.substr(0, key.find(kBetweenCells));
+    key.remove_prefix(std::min(key.size(), cell.size() + 1));
+    return cell;
+  };
   const auto known = [](std::string_view cell) { return std::string(cell == "NA" || cell == "nan" ? "" : cell); };
-  return {std::string(key.substr(0, first)), known(key.substr(first + 1, second - first - 1)),
-          known(key.substr(second + 1))};
+  return {std::string(next_cell()), known(next_cell()), known(next_cell()), known(next_cell())};
 }
 
 }  // namespace

@@ -17,6 +17,7 @@ struct Mention {
   std::string id;
   std::string speaker{};
   std::string session{};
+  std::string time{};  // its date or age as written, since a name may stand for a voice at several
 };
 
 // A column of metadata, with a value for each mention.
@@ -57,6 +58,7 @@ struct RowReading {
   bool labels_suffice = false;  // then a file with labels is read without its ids and conditions
   int threads = 1;
   OnProgress on_progress{};
+  bool targets_suffice = false;  // then a table need have no nontargets
 };
 
 // Text, or NumPy's .npy.

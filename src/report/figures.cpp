@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "base/text.h"
+#include "report/aging_figures.h"
 #include "report/det.h"
 #include "report/tables.h"
 #include "report/wording.h"
@@ -251,6 +252,8 @@ std::vector<AuditFigure> draw_figures(const Audit& audit) {
     draw_cumulative_errors(canvas);
   }
   for (const GroupColumn& column : audit.groups) draw_groups({audit, audit.everyone(), figures}, column);
+  for (Figure& figure : audit.aging ? draw_aging(*audit.aging) : std::vector<Figure>())
+    figures.push_back({std::move(figure), AuditFigure::Part::aging});
   return figures;
 }
 

@@ -10,7 +10,7 @@
 namespace earmark::report {
 
 struct AuditFigure : Figure {
-  enum class Part : uint8_t { detection, zoo, detail, groups };
+  enum class Part : uint8_t { detection, zoo, detail, groups, aging };
 
   Part part;
   size_t portrait = 0;  // which of the audit's it shows

@@ -3,20 +3,12 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "report/aging_findings.h"
+#include "report/sentences.h"
 #include "report/wording.h"
 
 namespace earmark::report {
 namespace {
-
-class Sentences {
- public:
-  template <typename... Args>
-  void add(fmt::format_string<Args...> format, Args&&... args) {
-    all.push_back(fmt::format(format, std::forward<Args>(args)...));
-  }
-
-  std::vector<std::string> all;
-};
 
 void tell_detection(const Audit& audit, Sentences& out) {
   const Detection& found = audit.detection;
@@ -209,6 +201,7 @@ std::vector<std::string> findings(const Audit& audit) {
     }
   }
   for (const GroupColumn& column : audit.groups) tell_groups(column, out);
+  if (audit.aging) out.add_all(aging_headlines(*audit.aging));
   if (audit.everyone().zoo) tell_zoo(audit, *audit.everyone().zoo, out);
   if (const Detection& found = audit.detection; found.cllr > 1.25 * found.min_cllr + 0.05) {
     out.add(
@@ -224,6 +217,8 @@ std::vector<std::string> cautions(const Audit& audit) {
   if (audit.detection.auc < 0.5 - 1e-9) out.add("Taken in this direction, the scores do worse than chance.");
   tell_what_was_left_out(audit, out);
   if (audit.checks) tell_checks(*audit.checks, out);
+  if (audit.aging) out.add_all(cautions(*audit.aging));
+  if (!audit.aging_fault.empty()) out.add("Aging is not measured: {}.", audit.aging_fault);
   const AuditOptions& options = audit.options;
   if (!audit.has_speakers && options.needs_speakers()) {
     out.add("The speakers are not known, so there are no intervals and no goats, lambs or wolves. {}",
@@ -292,6 +287,7 @@ std::string methods(const Audit& audit) {
         "The published tests are those of Doddington et al. (1998) as Stoll (2011) describes them, and take every "
         "trial for independent. ";
   }
+  if (audit.aging) text += methods(*audit.aging, options.resampling()) + ' ';
   return text + fmt::format("The seed is {}.", options.seed);
 }
 

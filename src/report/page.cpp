@@ -4,6 +4,8 @@
 #include <numeric>
 
 #include "base/text.h"
+#include "report/aging_findings.h"
+#include "report/aging_page.h"
 #include "report/findings.h"
 #include "report/tables.h"
 #include "report/wording.h"
@@ -27,6 +29,7 @@ class Page {
                           html_of(decision_table(audit_)));
     document_.section("zoo", "Goats, lambs and wolves", zoo());
     document_.section("groups", "Groups", groups());
+    document_.section("aging", "Aging", aging());
     document_.section("detail", "Speakers and recordings in detail", grid(figures_of(0, AuditFigure::Part::detail)));
     document_.section("sexes", "Each sex by itself", sexes());
     const std::string methods_section = methods_html(methods(audit_), command, audit_.inferred);
@@ -80,6 +83,12 @@ class Page {
       html += html_of(group_table(audit_.groups[i]), note);
     }
     return html;
+  }
+
+  std::string aging() const {
+    if (!audit_.aging) return "";
+    return list_of(findings(*audit_.aging), "findings") +
+           aging_html(*audit_.aging, grid(figures_of(0, AuditFigure::Part::aging)));
   }
 
   std::string sexes() const {

@@ -33,6 +33,20 @@ std::string with_range(double value, const std::optional<Interval>& interval, bo
   return interval ? fmt::format("{} ({})", alone, range(interval, is_rate)) : alone;
 }
 
+std::string with_range(const Measured& measured, bool is_rate) {
+  return with_range(measured.value, measured.interval, is_rate);
+}
+
+std::string years(double count) {
+  const std::string digits = count < 10 ? fmt::format("{:.2g}", count) : fmt::format("{:.0f}", count);
+  return digits + (digits == "1" ? " year" : " years");
+}
+
+std::string gap_name(double from, double to) {
+  if (std::isinf(to)) return years(from) + " or more";
+  return from == 0 ? "under " + years(to) : fmt::format("{:g} to {}", from, years(to));
+}
+
 std::string many(size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
 }

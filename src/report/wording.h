@@ -22,6 +22,13 @@ std::string range(const std::optional<Interval>& interval, bool is_rate);
 
 // "5.2% (4.1% to 6.3%)".
 std::string with_range(double value, const std::optional<Interval>& interval, bool is_rate);
+std::string with_range(const Measured& measured, bool is_rate = false);
+
+// "0.5 years", "12 years".
+std::string years(double count);
+
+// "under 2 years", "2 to 5 years", "20 years or more".
+std::string gap_name(double from, double to);
 
 // "1 trial", "2,000 trials".
 std::string many(size_t count, std::string_view noun);

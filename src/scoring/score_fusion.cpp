@@ -69,12 +69,20 @@ double ScoreFusion::llr(const SystemScores& scores, size_t trial) const {
   return present == centers.size() ? together : present == 0 ? NAN : alone / static_cast<double>(present);
 }
 
-std::string ScoreFusion::to_bytes() const { return Container{*this, {}}.to_bytes(kKind, kVersion); }
+std::string ScoreFusion::to_bytes() const {
+  Container file{*this, {}};
+  if (gap.learned()) file.header["gap"] = {{"weights", gap.weights}, {"longest_years", gap.longest_years}};
+  return file.to_bytes(kKind, kVersion);
+}
 
 ScoreFusion ScoreFusion::from_bytes(std::string_view bytes, const std::string& name) try {
-  auto fusion = Container::from_bytes(bytes, kKind, kVersion, name).header.get<ScoreFusion>();
+  const nlohmann::json header = Container::from_bytes(bytes, kKind, kVersion, name).header;
+  auto fusion = header.get<ScoreFusion>();
+  if (const auto gap = header.find("gap"); gap != header.end())
+    fusion.gap = {gap->at("weights").get<std::vector<float>>(), gap->at("longest_years").get<float>()};
   const size_t count = fusion.systems.size();
-  if (fusion.centers.size() != count || fusion.weights.size() != count + 1 || fusion.weights_alone.size() != count ||
+  if (!fusion.gap.well_formed() || fusion.centers.size() != count || fusion.weights.size() != count + 1 ||
+      fusion.weights_alone.size() != count ||
       std::ranges::any_of(fusion.weights_alone, [](const auto& own) { return own.size() != 2; })) {
     throw ModelError("{}: its parts do not fit together; calibrate again", name);
   }

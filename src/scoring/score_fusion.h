@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "data/trials.h"
+#include "scoring/gap_calibration.h"
 
 namespace earmark {
 
@@ -16,12 +17,13 @@ struct SystemScores {
   size_t trials() const { return columns.front().size(); }
 };
 
-// The calibration of one system's scores, or the fusion of several's, with nothing known of the recordings.
+// The calibration of one system's scores, or the fusion of several's.
 struct ScoreFusion {
   std::vector<std::string> systems{};
   std::vector<double> centers{};  // taken from the scores first, so that floats can hold them
   std::vector<float> weights{};   // one for each system, and then the offset
   std::vector<std::vector<float>> weights_alone{};
+  GapCalibration gap{};  // for what `llr` gives
 
   // On the `chosen` trials that have labels. Throws InputError unless all systems scored some of each class.
   static ScoreFusion fit(const SystemScores& scores, std::span<const Label> labels, const std::vector<bool>& chosen);
