@@ -256,11 +256,7 @@ def false_accepts_of_lambs(folder: Path, corpus: str, split: str, draws: int) ->
         supply = {name: [row for row in rows if row["session"] == rows[0]["session"]] for name, rows in people.items()}
         tests = {name: [row for row in rows if row not in supply[name]][:12] for name, rows in people.items()}
     # A small corpus is filled up with other people, who are never tested.
-    others = (
-        []
-        if corpus == CHILDREN
-        else [row for row in read_rows(corpus, "eval" if split == "background" else "background")][::20]
-    )
+    others = [] if corpus == CHILDREN else read_rows(corpus, "eval" if split == "background" else "background")[::20]
     random = np.random.default_rng(1)
     enrolled = [
         [

@@ -31,7 +31,8 @@ enum class Shared : uint8_t {
   embeddings,
   transcript,
   explain,
-  one_threshold
+  against_store  // --date, --renew and so on
+
 };
 
 // The parser, and what the chosen command will do.

@@ -21,10 +21,13 @@ struct Arguments {
   std::string other_name;
   std::vector<std::string> names;
   std::vector<int64_t> recordings;
+  std::vector<std::string> dates;
+  std::string date;
   Path file;
   Path other_file;
   bool force = false;
   api::EnrollRequest enroll;
+  api::EditRequest edit;
   api::IdentifyRequest identify;
   api::EmbedRequest embed;
   api::ScoreRequest score;
@@ -33,10 +36,16 @@ struct Arguments {
 void add_recognition(CommandLine& line, Arguments& given) {
   CLI::App& compare =
       line.add(line.root(), "compare", "Are these two recordings, or texts, of one person?", "compare a.wav b.mp3",
-               {model, threads, channel, false_accept, whole, denoise, transcript, explain},
-               [&](const Settings& settings) { return api::compare(given.file, given.other_file, settings); });
+               {model, threads, channel, false_accept, whole, denoise, transcript, explain}, [&](Settings settings) {
+                 settings.dates = given.dates;
+                 return api::compare(given.file, given.other_file, settings);
+               });
   compare.add_option("A", given.file, "Audio, video or text; - is standard input")->required();
   compare.add_option("B", given.other_file, "The other")->required();
+  compare.add_option("--dates", given.dates, "When each was recorded: 1990,2020-04-03")
+      ->type_name("D1,D2")
+      ->delimiter(',')
+      ->allow_extra_args(false);
 
   CLI::App& enroll = line.add(line.root(), "enroll", "Add recordings or texts of a person to the store",
                               "enroll Ann monday.wav friday.m4a",
@@ -44,14 +53,17 @@ void add_recognition(CommandLine& line, Arguments& given) {
                               [&](const Settings& settings) { return api::enroll(given.enroll, settings); });
   enroll.add_option("NAME", given.enroll.name, "Who speaks");
   add_sources(enroll, given.enroll.sources);
-  enroll.add_option("--date", given.enroll.date, "When it was recorded: 2020, 2020-04 or 2020-04-03")->type_name("D");
+  enroll.add_option("--date", given.enroll.date, "When it was recorded: 2020, 2020-04, 2020-04-03 or today")
+      ->type_name("D");
+  enroll.add_option("--born", given.enroll.born, "The person's year of birth")->type_name("YEAR");
+  enroll.add_option("--age", given.enroll.age, "Their age then, in place of one of those two")->type_name("YEARS");
   enroll.add_flag_callback(
       "--no-audio", [&] { given.enroll.keep_audio = false; }, "Keep no audio; it then cannot move to another model");
   enroll.add_flag("--force", given.enroll.force, "Add it even if it seems to be someone else");
 
   CLI::App& verify =
       line.add(line.root(), "verify", "Is this the enrolled person?", "verify Ann call.wav",
-               {model, store, threads, channel, false_accept, whole, denoise, transcript, explain, one_threshold},
+               {model, store, threads, channel, false_accept, whole, denoise, transcript, explain, against_store},
                [&](const Settings& settings) { return api::verify(given.name, given.file, settings); });
   verify.add_option("NAME", given.name, "An enrolled person")->required();
   verify.add_option("FILE", given.file, "Audio, video or text; - is standard input")->required();
@@ -59,7 +71,7 @@ void add_recognition(CommandLine& line, Arguments& given) {
   CLI::App& identify =
       line.add(line.root(), "identify", "Which enrolled person is this, if any?", "identify calls/*.wav",
                {model, store, threads, channel, where, false_accept, whole, denoise, embeddings, transcript, explain,
-                one_threshold},
+                against_store},
                [&](const Settings& settings) { return api::identify(given.identify, settings); });
   add_sources(identify, given.identify.sources);
   identify.add_option("--top", given.identify.top, "How many candidates to list")
@@ -74,10 +86,34 @@ void add_speakers(CommandLine& line, Arguments& given) {
   speakers.require_subcommand(0, 1);
   line.add(speakers, "list", "Who is enrolled (the default)", "speakers list", {store}, api::list_speakers);
 
-  line.add(speakers, "show", "One person's recordings", "speakers show Ann", {store},
+  line.add(speakers, "show", "One person's recordings and timeline", "speakers show Ann", {store},
            [&](const Settings& settings) { return api::show_speaker(given.name, settings); })
       .add_option("NAME", given.name)
       ->required();
+
+  line.add(speakers, "due", "Who should enroll again, and why", "speakers due --date 2030", {store, false_accept},
+           [&](const Settings& settings) { return api::list_due(given.date, settings); })
+      .add_option("--date", given.date, "By when; else today")
+      ->type_name("D");
+
+  CLI::App& edit = line.add(speakers, "edit", "Set a birth year, or recordings' date", "speakers edit Ann --born 1961",
+                            {store}, [&](const Settings& settings) { return api::edit_speaker(given.edit, settings); });
+  edit.add_option("NAME", given.edit.name)->required();
+  edit.add_option_function<std::string>(
+          "--born", [&](const std::string& text) { given.edit.born = text; }, "The year; '' removes it")
+      ->type_name("YEAR");
+  edit.add_option_function<std::string>(
+          "--date", [&](const std::string& text) { given.edit.date = text; }, "Of the recordings that have none")
+      ->type_name("D");
+  edit.add_option("--recording", given.edit.recordings, "Or of this one, by its number in `speakers show`")
+      ->type_name("N")
+      ->allow_extra_args(false);
+
+  CLI::App& undo =
+      line.add(speakers, "undo", "Take back what --renew added", "speakers undo Ann --since 2026-03", {store},
+               [&](const Settings& settings) { return api::undo_renewals(given.names, given.date, settings); });
+  undo.add_option("NAME", given.names, "Else everyone");
+  undo.add_option("--since", given.date, "Only renewals of this date or later")->type_name("D");
 
   CLI::App& rename =
       line.add(speakers, "rename", "Change a name", "speakers rename Ann 'Ann Lee'", {store},

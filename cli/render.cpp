@@ -33,7 +33,14 @@ std::string amount_of(double seconds, int64_t words) {
 
 std::string samples_of(size_t count, double seconds) { return count_of(count, seconds > 0 ? "recording" : "text"); }
 
+std::string joined(const std::vector<DueReason>& reasons) {
+  std::string text;
+  for (const DueReason& reason : reasons) text.append(text.empty() ? "" : "; ").append(reason.text);
+  return text;
+}
+
 void render_evidence(const api::Answer& answer, const api::Heard& test) {
+  if (answer.renewed) say("  The voiceprint was renewed with this recording.");
   if (answer.voice_llr && !answer.words_llr && test.words > 0)
     say("  The words had no say: they are missing on one side, too few, of another kind than the model knows, or much "
         "the same.");
@@ -113,15 +120,32 @@ void render(const api::Roster& result) {
   }
 }
 
-void render(const api::Person& result) {
-  say("{}: {}, {}.", result.name, samples_of(result.recordings.size(), result.seconds()),
-      amount_of(result.seconds(), result.words()));
+void render(const api::Timeline& result) {
+  const api::Person& person = result.person;
+  const int64_t born = person.recordings.front().born;
+  say("{}{}: {}, {}.", person.name, born > 0 ? fmt::format(", born {}", born) : "",
+      samples_of(person.recordings.size(), person.seconds()), amount_of(person.seconds(), person.words()));
+  if (!result.due.empty()) say("Due to enroll again: {} {}.", person.name, joined(result.due));
   say("  {:>6}  {:<10}  {:<10}  {:>8}  {:<5}  {:>7}  file", "number", "recorded", "added", "speech", "audio", "words");
-  for (const Recording& recording : result.recordings) {
-    say("  {:>6}  {:<10}  {:<10.10}  {:6.1f} s  {:<5}  {:>7}  {}", recording.id,
+  for (const Recording& recording : person.recordings) {
+    say("  {:>6}  {:<10}  {:<10.10}  {:6.1f} s  {:<5}  {:>7}  {}{}", recording.id,
         recording.date.empty() ? "-" : recording.date, recording.added, recording.seconds,
-        recording.has_speech ? "kept" : "no", recording.words, recording.source);
+        recording.has_speech ? "kept" : "no", recording.words, recording.source, recording.renewal ? " (renewal)" : "");
   }
+  say("");
+  say("  {:>6}  {:>3}  {:>8}  {:>8}  {:>7}  mean log likelihood ratio", "year", "age", "enrolled", "renewals",
+      "matches");
+  for (const api::YearOfLife& year : result.years) {
+    say("  {:>6}  {:>3}  {:>8}  {:>8}  {:>7}  {}", year.year, born > 0 ? std::to_string(year.year - born) : "-",
+        year.recordings, year.renewals, year.matches, year.matches > 0 ? fmt::format("{:+.1f}", year.mean_llr) : "-");
+  }
+}
+
+void render(const api::DueList& result) {
+  if (result.people.empty())
+    return say("Of {}, nobody is due to enroll again by {}.", count_of(result.enrolled, "speaker"), result.date);
+  say("{} of {} should enroll again by {}:", result.people.size(), count_of(result.enrolled, "speaker"), result.date);
+  for (const api::DuePerson& person : result.people) say("  {} {}.", person.speaker, joined(person.reasons));
 }
 
 void render(const api::Change& result) { say("{}", result.summary); }
@@ -152,6 +176,8 @@ void render(const api::Calibrated& result) {
       result.cohort > 0 ? " with a cohort of " + with_commas(result.cohort) : ",",
       count_of(result.recordings, "recording"),
       result.fitted_speakers > 0 ? ", refitted to " + count_of(result.fitted_speakers, "speaker") : "");
+  if (result.gap_years > 0)
+    say("  Its ratios allow for gaps of up to {:.0f} years between recordings that have dates.", result.gap_years);
   if (result.words_weight) say("  Beside a voice, the words count {:.2f} of what they do alone.", *result.words_weight);
   if (!result.calibrated)
     say("  It scores and ranks, but gives no ratio and no decision until it is calibrated on labeled speakers.");

@@ -22,11 +22,15 @@ auto attempt(const Sample& sample, Work work) -> std::variant<decltype(work()), 
   }
 }
 
+// How many results each thread may be ahead by. Speech may be minutes long.
+constexpr size_t kHeldWithSpeech = 16;
+constexpr size_t kHeldWithoutSpeech = 256;
+
 // Calls `hear(index)` in parallel, then `use(index, result)` or `fail(index, failure)` in order. One bad file stops
 // nothing.
 template <typename Hear, typename Use, typename Fail>
 void hear_each(const std::vector<Sample>& samples, const Settings& settings, Hear hear, Use use, Fail fail,
-               size_t results_per_thread = 256) {
+               size_t results_per_thread = kHeldWithoutSpeech) {
   const int threads = settings.thread_count();
   Progress progress(settings.on_progress, "Listening", samples.size());
   parallel_in_order(

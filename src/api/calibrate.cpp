@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "api/batch.h"
+#include "api/calibrate_gaps.h"
 #include "api/models.h"
 #include "api/train_words.h"
 #include "base/bytes.h"
@@ -57,6 +58,8 @@ Calibrated center_on_cohort(const Model& base, std::vector<Sample> samples, cons
                                 kFewestTargetSpeakers,
                                 request.same_session ? "" : " from different sessions (or --same-session)"));
   }
+  adapted.model.gaps = learn_gaps(adapted.model, samples, settings);
+  result.gap_years = adapted.model.gaps.longest_years;
   out.write(model_to_bytes(adapted.model));
   out.commit();
   result.recordings = corpus.samples.size();
@@ -121,7 +124,9 @@ Calibrated refit(const std::vector<Model>& bases, std::vector<Sample> samples, c
     return systems;
   };
   Calibrated result{job.start.name, request.out};
-  const TrainedModel trained = run_job(std::move(job), request, settings, result.failures);
+  const auto add_gaps = [&, heard = job.samples](Model& model) { model.gaps = learn_gaps(model, heard, settings); };
+  const TrainedModel trained = run_job(std::move(job), request, settings, result.failures, add_gaps);
+  result.gap_years = trained.model.gaps.longest_years;
   result.recordings = trained.recordings;
   for (const System& system : trained.model.systems) result.cohort = std::max(result.cohort, system.cohort_size());
   result.fitted_speakers = trained.held_out_speakers;

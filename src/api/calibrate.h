@@ -26,7 +26,9 @@ struct Calibrated {
   bool calibrated = true;
   bool vouched = false;  // whether the new threshold stands alone, or a match has to pass the shipped one too
   std::vector<Failure> failures{};
-  std::optional<double> words_weight{};  // beside the voice, in a fusion of the two
+  std::optional<double> words_weight{};
+  double gap_years = 0;  // the longest gap between one person's recordings that it learned the effect of
+  // beside the voice, in a fusion of the two
 };
 
 Calibrated calibrate(const CalibrateRequest& request, const Settings& settings);

@@ -117,9 +117,7 @@ PerSide<Foresight> check_against(const ScoreTable& table, const Population& popu
 
 ScoreTable read_system_scores(const SystemScores& scores, const Settings& settings) {
   ScoreTable table = read_score_table(scores.files, {false, settings.thread_count(), settings.on_progress});
-  for (ClassScores* trials : {&table.targets, &table.nontargets}) {
-    for (double& score : trials->scores) score = scores.direction == Direction::lower ? -score : score;
-  }
+  orient_and_measure(table, scores.direction, {.threads = settings.thread_count()});
   if (!table.cast.speakers.empty()) keep_trials_with_speakers(table);
   if (table.cast.speakers.empty() || table.targets.scores.empty() || table.nontargets.scores.empty())
     throw InputError("{}: its speakers are not known; name them with --meta or --id-pattern", table.name);

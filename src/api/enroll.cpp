@@ -8,15 +8,29 @@
 
 #include "api/batch.h"
 #include "api/intake.h"
+#include "api/life_cycle.h"
 #include "api/models.h"
 #include "api/people.h"
 #include "api/store_difficulty.h"
 #include "base/bytes.h"
+#include "base/text.h"
 #include "data/date.h"
 #include "decisions/reasons.h"
 
 namespace earmark::api {
 namespace {
+
+// From an age in whole years, it may be one too late.
+int64_t born_of(const Sample& sample) {
+  const double born = year_of(sample.date) - parse_number(sample.age).value_or(NAN);
+  return std::isnan(born) ? 0 : static_cast<int64_t>(born);
+}
+
+std::string date_of(const EnrollRequest& request) {
+  if (request.age.empty() || !request.date.empty()) return given_date(request.date);
+  if (request.born.empty()) throw InputError("--age needs --date or --born, to say when that was");
+  return std::to_string(birth_year(request.born) + static_cast<int64_t>(parse_age(request.age)));
+}
 
 // Every name and date is checked before any audio is heard.
 std::vector<Sample> labeled_samples(const EnrollRequest& request, const Settings& settings) {
@@ -28,11 +42,19 @@ std::vector<Sample> labeled_samples(const EnrollRequest& request, const Settings
     throw InputError("'{}' is a file, and the name comes first: earmark enroll NAME FILE...", request.name);
   }
   std::vector<Sample> samples = read_samples(request.sources, settings);
-  const std::string date = iso_date(request.date);
+  if (from_manifest && !(request.born.empty() && request.age.empty()))
+    throw InputError("--born and --age are one person's; a manifest has columns for them");
+  const double age = parse_age(request.age);
+  if (std::isnan(age) && !request.age.empty())
+    throw InputError("--age is '{}', and has to be a number of years", request.age);
+  const std::string date = date_of(request);
   for (Sample& sample : samples) {
     try {
       sample.speaker = clean_name(from_manifest ? sample.speaker : request.name);
-      sample.date = sample.date.empty() ? date : iso_date(sample.date);
+      if (sample.date.empty()) sample.date = date;
+      if (!from_manifest && !std::isnan(age)) sample.age = std::to_string(age);
+      require_born_before(birth_year(request.born),
+                          {.speaker = sample.speaker, .source = sample.id, .date = sample.date});
     } catch (const InputError& error) {
       if (!from_manifest) throw;
       throw InputError("{}, at {}: {}", request.sources.manifest.string(), sample.id, error.what());
@@ -59,7 +81,7 @@ Arrival hear_arrival(const Ears& ears, const Sample& sample, bool keep_audio, do
   const Voice voice = ears.hear(sample);
   const Conditions& conditions = voice.evidence.conditions;
   const Text* text = voice.evidence.text.get();
-  Recording recording{.speaker = sample.speaker, .source = sample.id, .date = sample.date};
+  Recording recording{.speaker = sample.speaker, .source = sample.id, .date = sample.date, .born = born_of(sample)};
   if (text != nullptr) {
     recording.text = text->to_bytes();
     recording.words = static_cast<int64_t>(text->length());
@@ -71,12 +93,8 @@ Arrival hear_arrival(const Ears& ears, const Sample& sample, bool keep_audio, do
   }
   if (!voice.evidence.usable() || conditions.seconds < least_alone / 2)
     throw InputError("{}", lack_of_speech(sample.id, conditions));
-  PackedSpeech speech = PackedSpeech::from(voice.speech);
-  const bool audible = !voice.speech.empty();
-  recording.evidence = voice.evidence.to_bytes();
-  recording.digest = sha256(audible ? speech.samples : recording.evidence);
-  recording.seconds = conditions.seconds;
-  return {recording, keep_audio && audible ? std::optional(std::move(speech)) : std::nullopt,
+  std::optional<PackedSpeech> speech = add_voice(voice, recording);
+  return {recording, keep_audio ? std::move(speech) : std::nullopt,
           conditions.seconds >= least_alone ? "" : lack_of_speech(sample.id, conditions)};
 }
 
@@ -125,9 +143,7 @@ Enrollments enroll(const EnrollRequest& request, const Settings& settings) {
   Ears ears = open_ears(model, settings, samples);
   ears.listening.keep_seconds = kKeptSeconds;
 
-  // Each result may hold minutes of speech, so few are held at once.
-  constexpr size_t kResultsPerThread = 16;
-  const size_t batch = kResultsPerThread * static_cast<size_t>(settings.thread_count());
+  const size_t batch = kHeldWithSpeech * static_cast<size_t>(settings.thread_count());
   Enrollments result{model.name, path};
   std::vector<Arrival> arrivals;
   std::vector<Arrival> brief;
@@ -138,9 +154,11 @@ Enrollments enroll(const EnrollRequest& request, const Settings& settings) {
         (arrival.lack.empty() ? arrivals : brief).push_back(std::move(arrival));
         if (arrivals.size() == batch) save(std::exchange(arrivals, {}), model, request.force, result);
       },
-      [&](size_t, Failure failure) { result.failures.push_back(std::move(failure)); }, kResultsPerThread);
+      [&](size_t, Failure failure) { result.failures.push_back(std::move(failure)); }, kHeldWithSpeech);
   save(arrivals, model, request.force, result);
   save_brief(std::move(brief), model, request.force, result);
+  if (!request.born.empty() && !(result.added.empty() && result.already_enrolled.empty()))
+    edit_speaker({.name = request.name, .born = request.born}, settings);
   result.warnings = enrollment_warnings(model, result.added, settings);
   return result;
 }

@@ -15,6 +15,8 @@ struct EnrollRequest {
   std::string name;  // for files; a manifest names its own speakers
   Sources sources;
   std::string date;  // when the recordings were made; a manifest's own dates come first
+  std::string born;  // a date, of which the year is kept
+  std::string age;   // at the time, which with one of those two gives the other
   bool keep_audio = true;
   bool force = false;
 };

@@ -5,7 +5,9 @@
 
 #include "api/models.h"
 #include "api/people.h"
+#include "api/profiles.h"
 #include "base/error.h"
+#include "data/date.h"
 
 namespace earmark::api {
 namespace {
@@ -26,14 +28,21 @@ Intake::Intake(Store& store, const Model& model, bool force) : store_(store), mo
 }
 
 std::optional<int64_t> Intake::add(const Recording& recording, const std::optional<PackedSpeech>& speech) {
-  const std::vector<Recording> copies = store_.recordings_with(recording.digest);
-  if (std::ranges::find(copies, recording.speaker, &Recording::speaker) != copies.end()) return std::nullopt;
-  if (!force_ && is_reencoded(recording)) return std::nullopt;
-  check_person({&recording, 1});
+  const std::vector<Recording> own = store_.recordings_of(recording.speaker, kMostCompared);
+  if (!own.empty()) require_born_before(own.front().born, recording);
+  std::vector<Recording> copies = store_.recordings_with(recording.digest);
+  std::erase_if(copies, [&](const Recording& copy) { return copy.speaker != recording.speaker; });
+  if (!force_)
+    std::ranges::copy_if(own, std::back_inserter(copies),
+                         [&](const Recording& other) { return is_reencoded(recording, other); });
+  // Enrolling what was a renewal vouches for it.
+  if (!copies.empty() && (recording.renewal || !std::ranges::all_of(copies, &Recording::renewal))) return std::nullopt;
+  if (!recording.renewal) check_person({&recording, 1});
+  for (const Recording& copy : copies) store_.remove(copy.id);
   return store_.add(recording, speech);
 }
 
-bool Intake::is_reencoded(const Recording& recording) const {
+bool Intake::is_reencoded(const Recording& recording, const Recording& other) const {
   constexpr double kSameCosine = 0.98;
   constexpr double kSameSeconds = 0.1;
   // Only a network's embeddings are that near for one recording alone.
@@ -41,10 +50,8 @@ bool Intake::is_reencoded(const Recording& recording) const {
   const auto embedding_of = [&](const Recording& stored) {
     return Evidence::from_bytes(stored.evidence, model_.embedders()).parts.front();
   };
-  return std::ranges::any_of(store_.recordings_of(recording.speaker, kMostCompared), [&](const Recording& other) {
-    return !other.evidence.empty() && std::abs(other.seconds - recording.seconds) < kSameSeconds &&
-           dot(embedding_of(other), embedding_of(recording)) > kSameCosine;
-  });
+  return !other.evidence.empty() && std::abs(other.seconds - recording.seconds) < kSameSeconds &&
+         dot(embedding_of(other), embedding_of(recording)) > kSameCosine;
 }
 
 void Intake::check_person(std::span<const Recording> recordings) const {
@@ -67,7 +74,9 @@ void Intake::check_person(std::span<const Recording> recordings) const {
         source, like, name);
   }
   if (std::ranges::any_of(recordings, [](const Recording& one) { return !one.evidence.empty(); }) &&
-      clearly_different(model_, voiceprint_of(model_, store_.recordings_of(name, kMostCompared), Use::as_model),
+      clearly_different(model_,
+                        voiceprint_of(model_, store_.recordings_of(name, kMostCompared), Use::as_model,
+                                      year_of(recordings.front().date)),
                         voiceprint_of(model_, recordings, Use::as_test))) {
     throw InputError(
         "{}: this is clearly a different voice from the one enrolled as '{}'; if it is the same person, pass --force",

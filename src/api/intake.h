@@ -22,7 +22,7 @@ class Intake {
   void check_person(std::span<const Recording> recordings) const;
 
  private:
-  bool is_reencoded(const Recording& recording) const;
+  bool is_reencoded(const Recording& recording, const Recording& other) const;
 
   Store& store_;
   const Model& model_;

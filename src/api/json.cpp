@@ -37,6 +37,10 @@ Json json_of(const Answer& answer) {
             {"false_accept", answer.false_accept},
             {"extrapolated", answer.extrapolated},
             {"threshold_raise", answer.threshold_raise},
+            {"gap_years", or_null(answer.gap_years)},
+            {"llr_without_gap", or_null(answer.llr_without_gap)},
+            {"gap_extrapolated", answer.gap_extrapolated},
+            {"renewed", answer.renewed},
             {"voice_llr", or_null(answer.voice_llr)},
             {"words_llr", or_null(answer.words_llr)}};
   if (!answer.explanation) return json;
@@ -60,6 +64,11 @@ Json json_of(const Identity& identity) {
   });
   if (!identity.error.empty()) json["error"] = identity.error;
   return json;
+}
+
+Json json_of(const std::vector<DueReason>& reasons) {
+  return array_of(reasons,
+                  [](const DueReason& reason) { return Json{{"cause", reason.cause}, {"reason", reason.text}}; });
 }
 
 Json json_of(const std::vector<Added>& recordings) {
@@ -112,7 +121,9 @@ std::string to_json(const Roster& result) {
                   {"speakers", array_of(result.people, summary)}});
 }
 
-std::string to_json(const Person& result) {
+std::string to_json(const Timeline& result) {
+  const Person& person = result.person;
+  const int64_t born = person.recordings.front().born;
   const auto detail = [](const Recording& recording) {
     return Json{{"id", recording.id},
                 {"file", recording.source},
@@ -120,12 +131,34 @@ std::string to_json(const Person& result) {
                 {"words", recording.words},
                 {"date", or_null(recording.date)},
                 {"added", recording.added},
-                {"audio_kept", recording.has_speech}};
+                {"audio_kept", recording.has_speech},
+                {"renewal", recording.renewal}};
   };
-  return text_of({{"speaker", result.name},
-                  {"seconds", rounded(result.seconds())},
-                  {"words", result.words()},
-                  {"recordings", array_of(result.recordings, detail)}});
+  const auto year = [&](const YearOfLife& one) {
+    return Json{{"year", one.year},
+                {"age", born > 0 ? Json(one.year - born) : Json()},
+                {"recordings", one.recordings},
+                {"renewals", one.renewals},
+                {"matches", one.matches},
+                {"mean_llr", one.mean_llr}};
+  };
+  return text_of({{"speaker", person.name},
+                  {"born", born > 0 ? Json(born) : Json()},
+                  {"seconds", rounded(person.seconds())},
+                  {"words", person.words()},
+                  {"recordings", array_of(person.recordings, detail)},
+                  {"timeline", array_of(result.years, year)},
+                  {"due", json_of(result.due)}});
+}
+
+std::string to_json(const DueList& result) {
+  return text_of({{"date", result.date},
+                  {"enrolled", result.enrolled},
+                  {"speakers", array_of(result.people, [](const DuePerson& person) {
+                     return Json{{"speaker", person.speaker},
+                                 {"years_since_enrolled", rounded(person.years)},
+                                 {"reasons", json_of(person.reasons)}};
+                   })}});
 }
 
 std::string to_json(const Change& result) {
@@ -168,6 +201,7 @@ std::string to_json(const Calibrated& result) {
                   {"cohort", result.cohort},
                   {"fitted_speakers", result.fitted_speakers},
                   {"words_weight", or_null(result.words_weight)},
+                  {"gap_years", result.gap_years},
                   {"calibrated", result.calibrated},
                   {"vouched", result.vouched},
                   {"failures", json_of(result.failures)}});

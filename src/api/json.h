@@ -9,6 +9,7 @@
 #include "api/embed.h"
 #include "api/enroll.h"
 #include "api/features.h"
+#include "api/life_cycle.h"
 #include "api/models.h"
 #include "api/recognize.h"
 #include "api/score.h"
@@ -27,7 +28,8 @@ std::string to_json(const PairAnswer& result);
 std::string to_json(const Identification& result);
 std::string to_json(const Enrollments& result);
 std::string to_json(const Roster& result);
-std::string to_json(const Person& result);
+std::string to_json(const Timeline& result);
+std::string to_json(const DueList& result);
 std::string to_json(const Change& result);
 std::string to_json(const std::vector<ModelInfo>& result);
 std::string to_json(const Embedded& result);

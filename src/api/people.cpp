@@ -1,15 +1,16 @@
 #include "api/people.h"
 
+#include <fmt/chrono.h>
+
 #include <algorithm>
-#include <cmath>
-#include <deque>
+#include <ctime>
 #include <utility>
 
 #include "api/models.h"
+#include "base/bytes.h"
 #include "base/error.h"
-#include "base/parallel.h"
 #include "base/text.h"
-#include "hearing/transcript.h"
+#include "data/date.h"
 
 namespace earmark::api {
 namespace {
@@ -65,51 +66,38 @@ Voice hear_kept(const PackedSpeech& speech, const Recording& recording, const Ea
   return voice;
 }
 
-static std::vector<Voiceprint> voiceprints_of(const Model& model, std::span<const std::span<const Recording>> people,
-                                              Use use) {
-  const Embedders embedders = model.embedders();
-  std::deque<Evidence> evidence;
-  std::vector<Recordings> heard(people.size());
-  for (size_t i = 0; i < people.size(); ++i) {
-    for (const Recording& recording : people[i]) {
-      // A recording with neither is damaged, which reading its evidence says.
-      if (embedders.empty() || (recording.evidence.empty() && !recording.text.empty())) continue;
-      heard[i].push_back(&evidence.emplace_back(Evidence::from_bytes(recording.evidence, embedders)));
-    }
+std::optional<PackedSpeech> add_voice(const Voice& voice, Recording& recording) {
+  std::optional<PackedSpeech> speech;
+  if (!voice.speech.empty()) speech = PackedSpeech::from(voice.speech);
+  recording.evidence = voice.evidence.to_bytes();
+  recording.digest = sha256(speech ? speech->samples : recording.evidence);
+  recording.seconds = voice.evidence.conditions.seconds;
+  return speech;
+}
+
+void require_theirs(std::span<const int64_t> ids, std::span<const Recording> recordings) {
+  for (const int64_t id : ids) {
+    if (std::ranges::find(recordings, id, &Recording::id) == recordings.end())
+      throw InputError("recording {} is not theirs; `earmark speakers show NAME` lists the numbers", id);
   }
-  return model.enroll(heard, use, 1);
 }
 
-Voiceprint voiceprint_of(const Model& model, std::span<const Recording> recordings, Use use) {
-  return std::move(voiceprints_of(model, {&recordings, 1}, use).front());
+std::string today() { return fmt::format("{:%F}", fmt::gmtime(std::time(nullptr))); }
+
+bool is_today(std::string_view text) { return ascii_lower(trimmed(text)) == "today"; }
+
+std::string given_date(const std::string& text) { return is_today(text) ? today() : iso_date(text); }
+
+int64_t birth_year(const std::string& text) {
+  const std::string date = iso_date(text);
+  if (date > today()) throw InputError("a birth in {} is yet to come", date);
+  return date.empty() ? 0 : static_cast<int64_t>(year_of(date));
 }
 
-std::vector<Voiceprint> line_up(const Model& model, std::span<const std::span<const Recording>> people, int threads,
-                                std::optional<size_t> only) {
-  constexpr size_t kBatch = 64;
-  std::vector<Voiceprint> list(people.size());
-  const size_t start = only.value_or(0);
-  parallel_runs(only ? 1 : people.size(), kBatch, threads, [&](size_t first, size_t end) {
-    std::ranges::move(voiceprints_of(model, people.subspan(start + first, end - first), Use::as_model),
-                      &list[start + first]);
-  });
-  if (!model.words) return list;
-  std::vector<std::vector<Text>> texts(people.size());
-  std::vector<Writings> writings(people.size());
-  parallel_for(people.size(), threads, [&](size_t p) {
-    for (const Recording& recording : people[p]) {
-      if (recording.text.empty()) continue;
-      require_cues(texts[p].emplace_back(Text::from_bytes(recording.text)), model.words->cues(),
-                   fmt::format("{}, enrolled as '{}'", recording.source, recording.speaker));
-    }
-    for (const Text& text : texts[p]) writings[p].push_back(&text);
-  });
-  model.add_words(writings, {Use::as_model, threads, only}, list);
-  return list;
-}
-
-bool clearly_different(const Model& model, const Voiceprint& a, const Voiceprint& b) {
-  return share_voice(a, b) && model.compare(a, b).llr < -std::log(Calibration::kSurestRejection);
+void require_born_before(int64_t born, const Recording& recording) {
+  if (year_of(recording.date) < static_cast<double>(born))
+    throw InputError("{}: it is dated {}, and '{}' was born in {}", recording.source, recording.date, recording.speaker,
+                     born);
 }
 
 Enrolled read_enrolled(const Settings& settings, Needs needs, const std::optional<std::string>& name) {

@@ -28,15 +28,23 @@ std::vector<std::span<const Recording>> by_speaker(const std::vector<Recording>&
 // From the speech that a store kept of the recording. Throws StoreError if that is damaged.
 Voice hear_kept(const PackedSpeech& speech, const Recording& recording, const Ears& ears);
 
-// Of the voice alone.
-Voiceprint voiceprint_of(const Model& model, std::span<const Recording> recordings, Use use = Use::both);
+// Fills in what the recording keeps of a usable voice, and returns its speech, if that was kept.
+std::optional<PackedSpeech> add_voice(const Voice& voice, Recording& recording);
 
-// Of voice and words, as the models of one list.
-std::vector<Voiceprint> line_up(const Model& model, std::span<const std::span<const Recording>> people, int threads,
-                                std::optional<size_t> only = {});
+// Throws InputError unless each of `ids` is one of the recordings.
+void require_theirs(std::span<const int64_t> ids, std::span<const Recording> recordings);
 
-// So unlike that putting both under one name is more likely a slip than not.
-bool clearly_different(const Model& model, const Voiceprint& a, const Voiceprint& b);
+// In UTC.
+std::string today();
+
+bool is_today(std::string_view text);
+
+// As `iso_date`, and "today" too.
+std::string given_date(const std::string& text);
+
+// Of a date; 0 for an empty one.
+int64_t birth_year(const std::string& text);
+void require_born_before(int64_t born, const Recording& recording);
 
 struct Enrolled {
   Model model;

@@ -12,8 +12,14 @@
 namespace earmark::api {
 namespace {
 
-std::span<const Recording> latest(std::span<const Recording> recordings) {
-  return recordings.last(std::min(recordings.size(), HeardSpeaker::kMostUtterances));
+// Of the supervised ones.
+std::vector<Recording> latest(std::span<const Recording> recordings) {
+  std::vector<Recording> kept;
+  for (auto one = recordings.rbegin(); one != recordings.rend() && kept.size() < HeardSpeaker::kMostUtterances; ++one) {
+    if (!one->renewal) kept.push_back(*one);
+  }
+  std::ranges::reverse(kept);
+  return kept;
 }
 
 // Evenly spaced, so that every session has its part.

@@ -32,6 +32,12 @@ struct Answer {
 
   double threshold_raise = 0;  // in `rarity`, for a lamb; it is looked up only for what would match without it
 
+  // Where both sides have a date.
+  std::optional<double> gap_years{};
+  std::optional<double> llr_without_gap{};
+  bool gap_extrapolated = false;  // it lies beyond the calibration's data
+  bool renewed = false;
+
   // The shares of `llr`; null for one that had no say.
   std::optional<double> voice_llr{};
   std::optional<double> words_llr{};

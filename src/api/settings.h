@@ -19,12 +19,15 @@ struct Settings {
   int threads = 0;    // 0 for every core
   int channel = 0;    // from 1; 0 leaves the choice to Earmark
   double false_accept = 0.001;
-  bool whole = false;             // use all the audio, with no speech detection
-  std::optional<bool> denoise;    // else as the model has it
-  Path embeddings;                // of the samples, in place of their audio
-  std::vector<Path> transcripts;  // one for each file
-  bool explain = false;           // list the words that weighed most
-  bool raise_for_lambs = true;    // their thresholds
+  bool whole = false;              // use all the audio, with no speech detection
+  std::optional<bool> denoise;     // else as the model has it
+  Path embeddings;                 // of the samples, in place of their audio
+  std::vector<Path> transcripts;   // one for each file
+  bool explain = false;            // list the words that weighed most
+  bool raise_for_lambs = true;     // their thresholds
+  std::vector<std::string> dates;  // of the files: one for all, or one for each. A manifest's own come first
+  bool keep_history = true;        // of matches, in the store
+  bool renew = false;              // voiceprints, from sure matches
   std::vector<std::string> where;
   OnProgress on_progress;
   std::function<void(const std::string&)> on_notice;

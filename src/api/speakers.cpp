@@ -5,6 +5,7 @@
 
 #include "api/models.h"
 #include "api/people.h"
+#include "api/profiles.h"
 #include "base/error.h"
 #include "base/text.h"
 
@@ -34,10 +35,6 @@ Roster list_speakers(const Settings& settings) {
   for (const auto own : by_speaker(recordings))
     roster.people.push_back({own.front().speaker, {own.begin(), own.end()}});
   return roster;
-}
-
-Person show_speaker(const std::string& name, const Settings& settings) {
-  return {clean_name(name), require_person(open_store(settings), name)};
 }
 
 Change rename_speaker(const std::string& from, const std::string& to, const Settings& settings) {
@@ -81,16 +78,13 @@ Change forget(const std::vector<std::string>& names, const std::vector<int64_t>&
   std::set<std::string> people;
   {
     const Transaction writing = store.transaction(Transaction::Kind::write);
-    for (const std::string& name : names) {
-      for (const Recording& recording : require_person(store, name)) {
-        if (!recordings.empty() && std::ranges::find(recordings, recording.id) == recordings.end()) continue;
-        doomed.insert(recording.id);
-        people.insert(recording.speaker);
-      }
-    }
-    for (const int64_t id : recordings) {
-      if (!doomed.contains(id))
-        throw InputError("recording {} is not theirs; `earmark speakers show NAME` lists the numbers", id);
+    std::vector<Recording> theirs;
+    for (const std::string& name : names) std::ranges::move(require_person(store, name), std::back_inserter(theirs));
+    require_theirs(recordings, theirs);
+    for (const Recording& recording : theirs) {
+      if (!recordings.empty() && std::ranges::find(recordings, recording.id) == recordings.end()) continue;
+      doomed.insert(recording.id);
+      people.insert(recording.speaker);
     }
     for (const int64_t id : doomed) store.remove(id);
     writing.commit();

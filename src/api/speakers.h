@@ -33,7 +33,7 @@ struct Change {
 };
 
 Roster list_speakers(const Settings& settings);
-Person show_speaker(const std::string& name, const Settings& settings);
+
 Change rename_speaker(const std::string& from, const std::string& to, const Settings& settings);
 Change merge_speakers(const std::string& from, const std::string& into, bool force, const Settings& settings);
 

@@ -110,7 +110,7 @@ std::string too_few_speakers(const FitRequest& request) {
 }
 
 TrainedModel run_job(TrainingJob job, const FitRequest& request, const Settings& settings,
-                     std::vector<Failure>& failures) {
+                     std::vector<Failure>& failures, const std::function<void(Model&)>& finish) {
   protect_inputs(request.out, {request.manifest}, job.samples, settings);
   job.scratch = scratch_folder(request);
   job.listening = settings.listening(job.start.denoise);
@@ -132,6 +132,7 @@ TrainedModel run_job(TrainingJob job, const FitRequest& request, const Settings&
                     (trained.model.plain ? ". The earlier calibration is kept"
                                          : ". The model scores and ranks, but gives no ratio and no decision"));
   }
+  if (finish) finish(trained.model);
   // It may hold people's voiceprints.
   OutputFile out(request.out, OutputFile::Access::owner_only);
   out.write(model_to_bytes(trained.model));

@@ -47,8 +47,9 @@ std::string list_methods();
 
 std::string too_few_speakers(const FitRequest& request);
 
-// Fills in the job from the request, runs it, reports what was left out, and writes the model.
+// Fills in the job from the request, runs it, reports what was left out, and writes the model after
+// `finish` has had it.
 TrainedModel run_job(TrainingJob job, const FitRequest& request, const Settings& settings,
-                     std::vector<Failure>& failures);
+                     std::vector<Failure>& failures, const std::function<void(Model&)>& finish = {});
 
 }  // namespace earmark::api

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <tuple>
 
+#include "decisions/over_time.h"
 #include "math/statistics.h"
 
 namespace earmark {
@@ -21,7 +22,8 @@ Rule::Rule(double false_accept, size_t comparisons)
     : rate_each_(false_accept / static_cast<double>(comparisons)), least_rarity_(normal_upper_quantile(rate_each_)) {}
 
 bool Rule::accepts(const Comparison& comparison, double raise) const {
-  return std::isfinite(comparison.score) && comparison.rarity >= least_rarity_ + raise && comparison.llr > 0;
+  return std::isfinite(comparison.score) && comparison.rarity >= least_rarity_ + raise && comparison.llr > 0 &&
+         !(comparison.llr_without_gap <= 0);
 }
 
 Decision Rule::decide(const Comparison& comparison) const {
@@ -37,15 +39,15 @@ Verdict judge(const Model& model, const Rule& rule, const Voiceprint& enrolled, 
 Verdict judge(const Model& model, const Rule& rule, const Voiceprint& enrolled, const Voiceprint& test,
               std::span<const float> scores) {
   if (!comparable(enrolled, test)) return {};
-  const Comparison comparison = model.compare(enrolled, test, scores);
+  const Comparison comparison = compare_over_time(model, enrolled, test, scores);
   return {have_enough(enrolled, test) ? rule.decide(comparison) : Decision::cannot_tell, comparison};
 }
 
-Search search(const Model& model, const Rule& rule, std::span<const Voiceprint> list, const Voiceprint& voice,
-              size_t top) {
+Search search(const Model& model, const Rule& rule, std::span<const Voiceprint> list, std::span<const uint32_t> entries,
+              const Voiceprint& voice, size_t top) {
   Search found;
   std::vector<Trial> trials;
-  for (uint32_t i = 0; i < list.size(); ++i) {
+  for (const uint32_t i : entries) {
     if (comparable(list[i], voice)) trials.push_back({i});
   }
   if (trials.empty()) return found;
@@ -53,7 +55,8 @@ Search search(const Model& model, const Rule& rule, std::span<const Voiceprint> 
   double ratios = 0;
   for (size_t t = 0; t < trials.size(); ++t) {
     const size_t i = trials[t].enrollment;
-    ratios += std::exp(found.best.emplace_back(Ranked{i, model.compare(list[i], voice, scores.row(t))}).comparison.llr);
+    ratios += std::exp(
+        found.best.emplace_back(Ranked{i, compare_over_time(model, list[i], voice, scores.row(t))}).comparison.llr);
   }
   const auto end = found.best.begin() + static_cast<ptrdiff_t>(std::min(trials.size(), std::max<size_t>(2, top)));
   std::ranges::partial_sort(found.best, end, {}, [](const Ranked& entry) {

@@ -61,8 +61,8 @@ struct Search {
   bool tied = false;         // the first two both match, and neither leads
 };
 
-// `rule` is for the size of `list`.
-Search search(const Model& model, const Rule& rule, std::span<const Voiceprint> list, const Voiceprint& voice,
-              size_t top);
+// Among the `entries` of `list`, whose number `rule` is for.
+Search search(const Model& model, const Rule& rule, std::span<const Voiceprint> list, std::span<const uint32_t> entries,
+              const Voiceprint& voice, size_t top);
 
 }  // namespace earmark

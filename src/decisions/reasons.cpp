@@ -7,6 +7,8 @@
 #include <cmath>
 #include <utility>
 
+#include "decisions/over_time.h"
+
 namespace earmark {
 namespace {
 
@@ -35,9 +37,14 @@ std::string_view doubt_of_words(const Voiceprint& enrolled, const Voiceprint& te
          "`earmark train` or `calibrate` on such texts, from ten people or more, mends that.";
 }
 
-std::string what_would_help(const Voiceprint& enrolled, const Voiceprint& test) {
+// `name` is empty where nobody is enrolled.
+std::string what_would_help(const Voiceprint& enrolled, const Voiceprint& test, std::string_view name) {
   if (const std::string_view doubt = doubt_of_words(enrolled, test); !doubt.empty()) return std::string(doubt);
   if (!share_voice(enrolled, test)) return "More text may settle it.";
+  if (std::abs(enrolled.year - test.year) >= kYearsUnnoticed) {
+    return name.empty() ? "Recordings from closer in time may settle it."
+                        : fmt::format("If it is {0}, the voice may have changed: enroll {0} again.", name);
+  }
   const auto any = [&](auto fault) { return fault(enrolled) || fault(test); };
   std::vector<std::string_view> wishes;
   if (any([](const Voiceprint& side) { return side.conditions.seconds < 5; })) wishes.emplace_back("longer");
@@ -50,11 +57,12 @@ std::string what_would_help(const Voiceprint& enrolled, const Voiceprint& test) 
 constexpr const char* kUncalibrated =
     "Cannot tell: this model is not calibrated. Run `earmark calibrate` with more speakers.";
 
-std::string cannot_tell(double llr, const std::string& evidence, const Voiceprint& enrolled, const Voiceprint& test) {
+std::string cannot_tell(double llr, const std::string& evidence, const Voiceprint& enrolled, const Voiceprint& test,
+                        std::string_view name) {
   if (const std::string_view doubt = doubt_of_words(enrolled, test); !doubt.empty())
     return fmt::format("Cannot tell. {}", doubt);
   return fmt::format("Cannot tell: {}, which is too little to {}. {}", evidence,
-                     llr > 0 ? "rule out a stranger" : "rule it out", what_would_help(enrolled, test));
+                     llr > 0 ? "rule out a stranger" : "rule it out", what_would_help(enrolled, test, name));
 }
 
 bool is_text(const Voiceprint& side) { return side.has_words() && !side.has_voice(); }
@@ -110,7 +118,7 @@ std::string explain_comparison(const Verdict& verdict, Named a, Named b) {
                        "two people spoke them than if one did")
                : weigh(llr, "these texts are", "they are one person's than if they are two people's",
                        "they are two people's than if they are one's");
-  if (verdict.decision == Decision::cannot_tell) return cannot_tell(llr, evidence, a.voiceprint, b.voiceprint);
+  if (verdict.decision == Decision::cannot_tell) return cannot_tell(llr, evidence, a.voiceprint, b.voiceprint, "");
   if (verdict.decision == Decision::match)
     return fmt::format("Same {}: {}.", by_voice ? "speaker" : "person", evidence);
   return fmt::format("Different {}: {}.", by_voice ? "speakers" : "people", evidence);
@@ -122,7 +130,7 @@ std::string explain_verification(const Verdict& verdict, Named person, Named rec
   if (std::isnan(llr)) return kUncalibrated;
   const std::string evidence = about_person(*verdict.comparison, person.name);
   if (verdict.decision == Decision::cannot_tell)
-    return cannot_tell(llr, evidence, person.voiceprint, recording.voiceprint);
+    return cannot_tell(llr, evidence, person.voiceprint, recording.voiceprint, person.name);
   return fmt::format("{} {}: {}.", verdict.decision == Decision::match ? "This is" : "This is not", person.name,
                      evidence);
 }
@@ -146,10 +154,11 @@ std::string explain_search(const Search& search, std::span<const std::string> na
     return fmt::format("Cannot tell: {} and {} both match, and neither leads. If they are one person, merge them.",
                        nearest, search.best.size() > 1 ? names[search.best[1].index] : "another");
   }
-  return fmt::format("Unknown, and cannot tell: the nearest is {}, but not near enough to rule out a stranger. {}",
-                     nearest,
-                     what_would_help(share_voice(enrolled, recording.voiceprint) ? recording.voiceprint : enrolled,
-                                     recording.voiceprint));
+  const bool by_voice = share_voice(enrolled, recording.voiceprint);
+  const bool aged = search.best.front().comparison.gap_years >= kYearsUnnoticed;
+  return fmt::format(
+      "Unknown, and cannot tell: the nearest is {}, but not near enough to rule out a stranger. {}", nearest,
+      what_would_help(by_voice && !aged ? recording.voiceprint : enrolled, recording.voiceprint, nearest));
 }
 
 std::string explain_lamb(const Comparison& comparison, std::string_view name) {
@@ -176,6 +185,15 @@ std::vector<std::string> warnings_of(const Outlook& outlook, const HeardSpeaker&
                                    by_voice ? "a recording from another day" : "more text"));
   }
   return warnings;
+}
+
+std::string explain_gap(const Model& model, double years) {
+  if (!(years >= 2)) return {};
+  const std::string allowed = fmt::format(" The ratio allows for the {:.0f} years between the recordings", years);
+  if (!gap_is_extrapolated(model, years)) return allowed + '.';
+  return fmt::format(
+      "{}, by a typical rate of aging: that gap is beyond the calibration's data, which {}.", allowed,
+      model.gaps.learned() ? fmt::format("reach {:.0f} years", model.gaps.longest_years) : "have no dates");
 }
 
 }  // namespace earmark

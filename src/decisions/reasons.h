@@ -22,6 +22,9 @@ std::string explain_verification(const Verdict& verdict, Named person, Named rec
 std::string explain_search(const Search& search, std::span<const std::string> names, std::span<const Voiceprint> list,
                            Named recording);
 
+// A sentence to follow those, with the space before it; none for a gap that is short or unknown.
+std::string explain_gap(const Model& model, double years);
+
 // Of what would have matched, but for the person's own threshold.
 std::string explain_lamb(const Comparison& comparison, std::string_view name);
 

@@ -13,6 +13,7 @@
 #include "recognizers/system.h"
 #include "scoring/calibration.h"
 #include "scoring/cohort.h"
+#include "scoring/gap_calibration.h"
 #include "scoring/voice_cue.h"
 #include "words/word_model.h"
 
@@ -32,6 +33,11 @@ struct Voiceprint {
 
   Wordprint words{};
 
+  // Only answers set these, so that scores do not depend on dates. decisions/over_time.h says what they do.
+  double year = NAN;
+  std::shared_ptr<const Voiceprint> anchor{};  // of the supervised recordings alone, where there are renewals too
+  double leeway = 0;
+
   bool has_voice() const { return !prints.empty(); }
   bool has_words() const { return !words.prints.empty(); }
 };
@@ -49,6 +55,10 @@ struct Comparison : Meaning {
   // The shares of `llr`; NaN for one that had no say.
   double voice_llr = NAN;
   double words_llr = NAN;
+
+  // Where both sides have a date.
+  double gap_years = NAN;
+  double llr_without_gap = NAN;
 };
 
 // All that turns evidence into calibrated comparisons. Stored evidence needs no network's weights.
@@ -67,6 +77,7 @@ struct Model {
   // Whether the calibration was fitted with this very cohort, on enough speakers to stand for a false-accept rate.
   bool vouched = false;
   std::vector<std::string> training_speakers{};
+  GapCalibration gaps{};
 
   std::shared_ptr<const WordModel> words{};
   Joint joint{};

@@ -15,6 +15,7 @@
 namespace earmark {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Calibration, slope, offset, common, rare, weakest_rejection)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GapCalibration, weights, longest_years)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(VoiceCue, weights, bias)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(UsualCloseness, weights, deviation)
 
@@ -74,7 +75,9 @@ Model model_of(Container file, const std::string& name, int threads) {
               .plain = header.contains("plain") ? std::optional(header["plain"].get<Calibration>()) : std::nullopt,
               .normalized = header.value("normalized", Calibration()),
               .vouched = header.at("vouched"),
-              .training_speakers = header.at("training_speakers")};
+              .training_speakers = header.at("training_speakers"),
+              .gaps = header.value("gaps", GapCalibration())};
+  require_whole(model.gaps.well_formed());
   if (header.contains("words")) model.words = std::make_shared<WordModel>(take_words(file, name, model.joint));
   const size_t systems = model.systems.size();
   if (systems == 0 && model.words) return model;
@@ -100,6 +103,7 @@ std::string model_to_bytes(const Model& model) {
                   {"training_speakers", model.training_speakers}},
                  {}};
   if (model.plain) file.header["plain"] = *model.plain;
+  if (model.gaps.learned()) file.header["gaps"] = model.gaps;
   if (model.is_bare_network()) file.header["normalized"] = model.normalized;
   nlohmann::json& headers = file.header["systems"] = nlohmann::json::array();
   for (const System& system : model.systems) put_archive(system.archive(), "", headers, file);

@@ -31,7 +31,8 @@ CREATE TABLE word_model (
 CREATE TABLE speakers (
   id INTEGER PRIMARY KEY,
   name TEXT NOT NULL UNIQUE,
-  folded_name TEXT NOT NULL);
+  folded_name TEXT NOT NULL,
+  born INTEGER);
 CREATE INDEX speakers_by_folded_name ON speakers (folded_name);
 CREATE TABLE samples (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -40,7 +41,8 @@ CREATE TABLE samples (
   date TEXT,
   added TEXT NOT NULL,
   digest TEXT NOT NULL,
-  seconds REAL NOT NULL);
+  seconds REAL NOT NULL,
+  renewal INTEGER NOT NULL);
 CREATE INDEX samples_by_speaker ON samples (speaker);
 CREATE INDEX samples_by_digest ON samples (digest);
 CREATE TABLE speech (
@@ -56,7 +58,21 @@ CREATE TABLE evidence (
   fingerprint TEXT NOT NULL,
   bytes BLOB NOT NULL,
   PRIMARY KEY (sample, fingerprint));
+CREATE TABLE matches (
+  id INTEGER PRIMARY KEY,
+  speaker INTEGER NOT NULL REFERENCES speakers ON DELETE CASCADE,
+  date TEXT NOT NULL,
+  digest TEXT NOT NULL,
+  llr REAL NOT NULL,
+  rarity REAL NOT NULL,
+  fingerprint TEXT NOT NULL,
+  enrollment INTEGER NOT NULL,
+  UNIQUE (speaker, digest));
 )";
+
+// Of the row of `speakers` at hand.
+constexpr std::string_view kLatestSupervised =
+    "(SELECT max(id) FROM samples WHERE speaker = speakers.id AND NOT renewal AND seconds > 0)";
 
 void create_private_file(const Path& path) {
   const Path folder = fs::absolute(path).parent_path();
@@ -133,14 +149,15 @@ std::vector<Recording> Store::select(const std::string& condition, const std::st
       "SELECT samples.id, name, source, date, added, digest, seconds,"
       "  EXISTS (SELECT 1 FROM speech WHERE sample = samples.id),"
       "  (SELECT bytes FROM evidence WHERE sample = samples.id AND fingerprint = (SELECT fingerprint FROM model)),"
-      "  texts.bytes, words "
+      "  texts.bytes, words, renewal, born "
       "FROM speakers JOIN samples ON speaker = speakers.id LEFT JOIN texts ON texts.sample = samples.id WHERE " +
           condition + " ORDER BY name, samples.id LIMIT ?",
       value, most);
   std::vector<Recording> found;
   while (row.next()) {
     found.push_back({row.integer(0), row.bytes(1), row.bytes(2), row.bytes(3), row.bytes(4), row.bytes(5), row.real(6),
-                     row.integer(7) != 0, row.bytes(8), row.bytes(9), row.integer(10)});
+                     row.integer(7) != 0, row.bytes(8), row.bytes(9), row.integer(10), row.integer(11) != 0,
+                     row.integer(12)});
   }
   return found;
 }
@@ -180,11 +197,13 @@ int64_t Store::speaker_id(const std::string& name) {
 
 int64_t Store::add(const Recording& recording, const std::optional<PackedSpeech>& speech) {
   database_.run(
-      "INSERT INTO samples (speaker, source, date, added, digest, seconds) "
-      "VALUES (?, ?, nullif(?, ''), coalesce(nullif(?, ''), strftime('%Y-%m-%dT%H:%M:%SZ')), ?, ?)",
+      "INSERT INTO samples (speaker, source, date, added, digest, seconds, renewal) "
+      "VALUES (?, ?, nullif(?, ''), coalesce(nullif(?, ''), strftime('%Y-%m-%dT%H:%M:%SZ')), ?, ?, ?)",
       speaker_id(recording.speaker), recording.source, recording.date, recording.added, recording.digest,
-      recording.seconds);
+      recording.seconds, int64_t{recording.renewal});
   const int64_t id = database_.last_id();
+  if (recording.born > 0)
+    database_.run("UPDATE speakers SET born = coalesce(born, ?) WHERE name = ?", recording.born, recording.speaker);
   if (speech) database_.run("INSERT INTO speech VALUES (?, ?, ?)", id, speech->step, Blob{speech->samples});
   if (!recording.evidence.empty()) set_evidence(id, recording.evidence);
   if (!recording.text.empty())
@@ -197,16 +216,52 @@ void Store::set_evidence(int64_t recording, const std::string& evidence) {
   database_.run("INSERT INTO evidence VALUES (?, (SELECT fingerprint FROM model), ?)", recording, Blob{evidence});
 }
 
+void Store::set_date(int64_t recording, const std::string& date) {
+  database_.run("UPDATE samples SET date = nullif(?, '') WHERE id = ?", date, recording);
+}
+
+void Store::set_born(const std::string& speaker, int64_t year) {
+  database_.run("UPDATE speakers SET born = nullif(?, 0) WHERE name = ?", year, speaker);
+}
+
+void Store::add_match(const Match& match, const std::string& fingerprint) {
+  database_.run(fmt::format("REPLACE INTO matches (speaker, date, digest, llr, rarity, fingerprint, enrollment) "
+                            "SELECT id, ?, ?, ?, ?, ?, coalesce({}, 0) FROM speakers WHERE name = ?",
+                            kLatestSupervised),
+                match.date, match.digest, match.llr, match.rarity, fingerprint, match.speaker);
+}
+
+std::vector<Match> Store::matches_of(const std::string& speaker) const {
+  Statement row = database_.query(
+      fmt::format("SELECT date, digest, llr, rarity, fingerprint = (SELECT fingerprint FROM model) AND enrollment = {} "
+                  "FROM speakers JOIN matches ON speaker = speakers.id WHERE name = ? ORDER BY date, matches.id",
+                  kLatestSupervised),
+      speaker);
+  std::vector<Match> matches;
+  while (row.next())
+    matches.push_back({speaker, row.bytes(0), row.bytes(1), row.real(2), row.real(3), row.integer(4) != 0});
+  return matches;
+}
+
 void Store::move_recordings(const std::string& from, const std::string& to) {
   if (from == to) return;
   const int64_t old_id = speaker_id(from);
-  database_.run("UPDATE samples SET speaker = ? WHERE speaker = ?", speaker_id(to), old_id);
+  const int64_t new_id = speaker_id(to);
+  database_.run("UPDATE samples SET speaker = ? WHERE speaker = ?", new_id, old_id);
+  database_.run("UPDATE OR IGNORE matches SET speaker = ? WHERE speaker = ?", new_id, old_id);
+  database_.run("UPDATE speakers SET born = coalesce(born, (SELECT born FROM speakers WHERE id = ?2)) WHERE id = ?1",
+                new_id, old_id);
   database_.run("DELETE FROM speakers WHERE id = ?", old_id);
 }
 
 void Store::remove(int64_t recording) {
   const int64_t speaker = database_.integer("SELECT speaker FROM samples WHERE id = ?", recording);
   database_.run("DELETE FROM samples WHERE id = ?", recording);
+  database_.run(
+      fmt::format(
+          "DELETE FROM samples WHERE renewal AND speaker = (SELECT id FROM speakers WHERE id = ? AND {} IS NULL)",
+          kLatestSupervised),
+      speaker);
   database_.run("DELETE FROM speakers WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM samples WHERE speaker = ?1)",
                 speaker);
 }

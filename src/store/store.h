@@ -24,6 +24,18 @@ struct Recording {
   std::string evidence;
   std::string text{};
   int64_t words = 0;
+  bool renewal = false;  // it was taken from a match, with nobody watching
+  int64_t born = 0;      // the speaker's year, or 0. `add` keeps it unless they have one
+};
+
+// A time that someone was recognized by voice.
+struct Match {
+  std::string speaker;
+  std::string date;
+  std::string digest;  // of the evidence, so that one recording counts once
+  double llr = 0;
+  double rarity = 0;
+  bool current = false;  // it was made with the model and the supervised recordings that there are now
 };
 
 // Each name is a shipped model's, or the absolute path of a file, and is empty while the store has nothing of its kind.
@@ -65,10 +77,18 @@ class Store {
   // Replaces the evidence with what the store's current model made.
   void set_evidence(int64_t recording, const std::string& evidence);
 
-  // To a new name, or into an enrolled one.
+  // Empty and 0 are unknown.
+  void set_date(int64_t recording, const std::string& date);
+  void set_born(const std::string& speaker, int64_t year);
+
+  // It does nothing for someone who is not enrolled.
+  void add_match(const Match& match, const std::string& fingerprint);
+  std::vector<Match> matches_of(const std::string& speaker) const;
+
+  // To a new name, or into an enrolled one, with their matches and birth year.
   void move_recordings(const std::string& from, const std::string& to);
 
-  // A person goes with their last recording.
+  // A person goes with their last recording, and their renewals with the last supervised one that has a voice.
   void remove(int64_t recording);
 
   // Rewrites the file, which leaves nothing of what was removed. Not inside a transaction.

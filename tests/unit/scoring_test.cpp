@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 #include "decisions/decide.h"
 #include "math/statistics.h"
@@ -13,6 +14,12 @@
 
 namespace earmark {
 namespace {
+
+std::vector<uint32_t> everyone_in(const std::vector<Voiceprint>& list) {
+  std::vector<uint32_t> entries(list.size());
+  std::iota(entries.begin(), entries.end(), 0);
+  return entries;
+}
 
 // Few distinct values, so that ties are common.
 rc::Gen<std::vector<double>> tied_scores() {
@@ -134,17 +141,17 @@ TEST(Search, NamesNobodyForStrangersHoweverLongTheList) {
   std::ranges::generate(list, any_voice);
   int named_with_one_threshold = 0;
   for (int i = 0; i < 30; ++i) {
-    const Search found = search(model, Rule(0.001, list.size()), list, any_voice(), 1);
+    const Search found = search(model, Rule(0.001, list.size()), list, everyone_in(list), any_voice(), 1);
     EXPECT_NE(found.decision, Decision::match);
     named_with_one_threshold += Rule(0.001).accepts(found.best[0].comparison) ? 1 : 0;
   }
   EXPECT_GT(named_with_one_threshold, 5);
 
-  const Search known = search(model, Rule(0.001, list.size()), list, list[77], 3);
+  const Search known = search(model, Rule(0.001, list.size()), list, everyone_in(list), list[77], 3);
   EXPECT_EQ(known.decision, Decision::match);
   EXPECT_EQ(known.best[0].index, 77);
   list[5] = list[77];
-  EXPECT_TRUE(search(model, Rule(0.001, list.size()), list, list[77], 3).tied);
+  EXPECT_TRUE(search(model, Rule(0.001, list.size()), list, everyone_in(list), list[77], 3).tied);
 }
 
 }  // namespace
