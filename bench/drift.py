@@ -57,7 +57,7 @@ class Schedule:
 
 def warp_envelope(sound: Sound, ratio: float) -> Sound:
     """Multiplies the frequencies of the formants by `ratio`, and leaves the harmonics where they are."""
-    size, hop, kept_quefrencies, most_gain = 512, 128, 36, np.log(10)
+    size, hop, kept_quefrencies, most_gain = 512, 256, 36, np.log(10)
     spectra = signal.stft(sound, nperseg=size, noverlap=size - hop)[2]
     cepstra = fft.irfft(np.log(np.abs(spectra) + 1e-6), axis=0)
     cepstra[kept_quefrencies : 1 - kept_quefrencies] = 0
@@ -90,13 +90,12 @@ def draw_sessions(
 ) -> list[list[Sound]]:
     """Sessions of so many clips, each from one real session, with no clip used twice. Empty if the speech runs out."""
     clips: dict[str, list[tuple[str, int]]] = defaultdict(list)
-    for row in rows:
+    for row in (rows[i] for i in random.permutation(len(rows))):
         clips[row["session"]] += [(row["path"], n) for n in range(int(float(row["duration"]) / seconds))]
-    unused = [[own[i] for i in random.permutation(len(own))] for own in clips.values()]
     drawn: list[list[tuple[str, int]]] = [[] for _ in sizes]
     # In no order of time, or the real sessions that last longest would gather in the late years.
     for index in random.permutation(len(sizes)):
-        able = [own for own in unused if len(own) >= sizes[index]]
+        able = [own for own in clips.values() if len(own) >= sizes[index]]
         if not able:
             return []
         source = able[random.integers(len(able))]

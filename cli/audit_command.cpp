@@ -68,7 +68,11 @@ void add_aging(CommandLine& line) {
   }
   add_manifest(aging, request->manifest);
   add_value(aging, "--model", request->models, "NAME|FILE", "Else the default; give several to compare them");
-  for (const char* flag : {"--manifest", "--model", "--channel", "--where", "--whole", "--denoise", "--embeddings"})
+  aging.add_flag_callback(
+      "--no-explain", [request] { request->explain = false; },
+      "Do not score twice more, without the drift in pitch and energy");
+  for (const char* flag :
+       {"--manifest", "--model", "--no-explain", "--channel", "--where", "--whole", "--denoise", "--embeddings"})
     aging.get_option(flag)->group("For dated recordings")->excludes(scores);
   add_report(line, aging, request->html, request->figures);
   add_resampling(aging, request->resampling.resamples, request->resampling.seed);

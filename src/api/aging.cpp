@@ -16,8 +16,6 @@
 namespace earmark::api {
 namespace {
 
-using PitchesAndEnergies = std::unordered_map<std::string, PitchAndEnergy>;
-
 // Their files' names, or their paths where those are alike.
 std::vector<std::string> system_names(const std::vector<Path>& paths) {
   std::vector<std::string> names;
@@ -52,20 +50,26 @@ void study_score_files(const AgingRequest& request, const Settings& settings, Ag
 }
 
 // A file that cannot be read has been reported by its recognizer.
-PitchesAndEnergies measure_recordings(const std::vector<Sample>& samples, const Settings& settings) {
+std::vector<PitchAndEnergy> measure_drift(const AgingPlan& plan, const Settings& settings) {
   constexpr double kSecondsMeasured = 120;
-  PitchesAndEnergies measured;
+  std::vector<PitchAndEnergy> measured(plan.samples().size());
   hear_each(
-      samples, settings,
-      [&](size_t i) {
-        const bool audio = !samples[i].is_text && !is_imported(samples[i]);
-        return audio ? std::optional(measure_pitch_and_energy(read_voice(samples[i], kSecondsMeasured))) : std::nullopt;
-      },
-      [&](size_t i, const std::optional<PitchAndEnergy>& found) {
-        if (found) measured.emplace(samples[i].id, *found);
-      },
-      [](size_t, const Failure&) {});
-  return measured;
+      plan.samples(), settings,
+      [&](size_t i) { return PitchAndEnergy::of(read_voice(plan.samples()[i], kSecondsMeasured)); },
+      [&](size_t i, const PitchAndEnergy& found) { measured[i] = found; }, [](size_t, const Failure&) {});
+  return plan.drift(measured);
+}
+
+Aging aging_without(std::span<const PitchAndEnergy> drift, bool energy_too, const AgingPlan& plan, const Model& model,
+                    const Settings& settings) {
+  // Each is held whole.
+  constexpr double kSecondsAltered = 600;
+  const auto altered = [&](size_t i) {
+    return without_drift(read_voice(plan.samples()[i], kSecondsAltered),
+                         {drift[i].semitones, energy_too ? drift[i].decibels : 0});
+  };
+  const Voices voices = hear_voices_to_score(plan.samples(), {}, model, {.raw = true, .sound = altered}, settings);
+  return measure_aging(plan.score(model, voices.prints, settings.thread_count()), NAN, {.resamples = 0});
 }
 
 void study_manifest(const AgingRequest& request, const Settings& settings, Aged& result) {
@@ -90,7 +94,9 @@ void study_manifest(const AgingRequest& request, const Settings& settings, Aged&
   study.inferred.push_back(fmt::format("{}: {} with a speaker and a date or age, and {} without.", study.name,
                                        count_of(samples.size(), "recording"), with_commas(plan.left_out())));
 
-  std::optional<PitchesAndEnergies> measured;
+  const bool all_audio =
+      std::ranges::none_of(samples, [](const Sample& one) { return one.is_text || is_imported(one); });
+  std::vector<PitchAndEnergy> drift;
   for (size_t s = 0; s < models.size(); ++s) {
     Voices voices = hear_voices_to_score(samples, {}, models[s], {.raw = true}, settings);
     for (Failure& failure : voices.failures) {
@@ -99,10 +105,10 @@ void study_manifest(const AgingRequest& request, const Settings& settings, Aged&
     }
     ScoreTable table = plan.score(models[s], voices.prints, settings.thread_count());
     AgedSystem& system = add_aged_system(names[s], table, Direction::higher, settings, study);
-    if (!system.aging.within_speaker.decays()) continue;
-    if (!measured) measured = measure_recordings(samples, settings);
-    const AgingCauses causes =
-        explain_decay({table.cast, table.targets, date_recordings(table.cast)}, *measured, study.resampling);
+    if (!request.explain || !all_audio || models[s].systems.empty() || !system.aging.within_speaker.decays()) continue;
+    if (drift.empty()) drift = measure_drift(plan, settings);
+    const AgingCauses causes = explain_decay(system.aging, aging_without(drift, false, plan, models[s], settings),
+                                             aging_without(drift, true, plan, models[s], settings), study.resampling);
     if (!std::isnan(causes.both.value)) system.causes = causes;
   }
 }

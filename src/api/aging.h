@@ -14,6 +14,7 @@ namespace earmark::api {
 struct AgingRequest {
   Path manifest{};
   std::vector<std::string> models{};  // none for the settings'
+  bool explain = true;                // score twice more, without the drift in pitch and energy
   ScoreFiles files{};
   std::vector<Path> other_scores{};  // of further systems, read as `files.scores` is
   Direction direction = Direction::unstated;

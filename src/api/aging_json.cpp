@@ -99,7 +99,6 @@ Json aged_system_json(const AgedSystem& system) {
   Json json = api::json_of(system.aging);
   json["explained"] = nullptr;
   if (const auto& causes = system.causes) {
-    json["explained"]["trials"] = causes->trials;
     put_measured(json["explained"], "pitch", causes->pitch);
     put_measured(json["explained"], "energy", causes->energy);
     put_measured(json["explained"], "both", causes->both);

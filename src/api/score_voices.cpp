@@ -17,7 +17,7 @@ Voices hear_voices_to_score(const std::vector<Sample>& samples, std::span<const 
                             const Model& model, const VoicesWanted& wanted, const Settings& settings) {
   Ears ears = open_ears(model, settings, samples);
   ears.listening.measure = !wanted.raw || model.systems.size() > 1;
-  warn_of_training_speakers(model, samples, settings);
+  if (!wanted.sound) warn_of_training_speakers(model, samples, settings);
   // Evidence can be large, so it is kept only until its batch is prepared, or else for an enrollment of several.
   constexpr size_t kBatch = 576;
   const std::vector<bool> needed = wanted.needed.empty() ? std::vector(samples.size(), true) : wanted.needed;
@@ -51,13 +51,18 @@ Voices hear_voices_to_score(const std::vector<Sample>& samples, std::span<const 
       if (!kept[n]) evidence[n] = {};
     }
   };
-  hear_each(
-      samples, settings, [&](size_t i) { return needed[i] ? ears.hear(samples[i]).evidence : Evidence(); }, take,
-      [&](size_t i, Failure failure) {
-        take(i, {});
-        voices.unreadable[i] = true;
-        voices.failures.push_back(std::move(failure));
-      });
+  const auto hear = [&](size_t i) {
+    if (!needed[i]) return Evidence();
+    if (!wanted.sound) return ears.hear(samples[i]).evidence;
+    Evidence heard = extract(ears.embedders, wanted.sound(i), ears.listening);
+    heard.line = samples[i].line;
+    return heard;
+  };
+  hear_each(samples, settings, hear, take, [&](size_t i, Failure failure) {
+    take(i, {});
+    voices.unreadable[i] = true;
+    voices.failures.push_back(std::move(failure));
+  });
   if (std::cmp_equal(voices.failures.size(), std::ranges::count(needed, true))) {
     throw InputError("nothing was scored: {}", voices.failures.front().error);
   }

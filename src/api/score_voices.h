@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -17,9 +18,10 @@ struct Voices {
 };
 
 struct VoicesWanted {
-  bool raw = false;            // for scores, with no ratios
-  bool listed = false;         // the enrollments learn from each other
-  std::vector<bool> needed{};  // of the samples; else all are
+  bool raw = false;                             // for scores, with no ratios
+  bool listed = false;                          // the enrollments learn from each other
+  std::vector<bool> needed{};                   // of the samples; else all are
+  std::function<Sound(size_t sample)> sound{};  // heard in place of its file
 };
 
 // What a model has to take in to give these samples raw scores. Beside a voice, words move only the ratio.

@@ -42,14 +42,19 @@ std::vector<double> shares_lost(std::span<const double> total) {
 
 }  // namespace
 
+std::vector<Measured> measure_margins_lost(std::span<const Aging* const> systems,
+                                           const SpeakerSums::Statistics& statistics, const Resampling& resampling) {
+  return margin_sums(systems).measure([&](const std::vector<double>& total) { return statistics(shares_lost(total)); },
+                                      resampling);
+}
+
 std::optional<AgingComparison> compare_aging(std::span<const Aging* const> systems, const Resampling& resampling) {
-  const SpeakerSums sums = margin_sums(systems);
-  const std::vector<double> shares = shares_lost(sums.total());
+  const std::vector<double> shares = shares_lost(margin_sums(systems).total());
   if (std::ranges::any_of(shares, [](double share) { return std::isnan(share); })) return std::nullopt;
   const auto least = static_cast<size_t>(std::ranges::min_element(shares) - shares.begin());
-  const std::vector<Measured> measured = sums.measure(
-      [&](const std::vector<double>& total) {
-        std::vector<double> found = shares_lost(total);
+  const std::vector<Measured> measured = measure_margins_lost(
+      systems,
+      [&](std::vector<double> found) {
         for (size_t s = 0; s < systems.size(); ++s) found.push_back(found[s] - found[least]);
         return found;
       },

@@ -15,7 +15,11 @@ struct AgingComparison {
   std::vector<Measured> excess;  // of each over that one, on the same speakers
 };
 
-// Nothing unless every system has a slope and a margin. Speakers are matched by name.
+// `statistics` is given the share that each system loses in a year, or NaN. Speakers are matched by name.
+std::vector<Measured> measure_margins_lost(std::span<const Aging* const> systems,
+                                           const SpeakerSums::Statistics& statistics, const Resampling& resampling);
+
+// Nothing unless every system has a slope and a margin.
 std::optional<AgingComparison> compare_aging(std::span<const Aging* const> systems, const Resampling& resampling);
 
 }  // namespace earmark

@@ -82,7 +82,7 @@ void average_windows(HeadingLines& found) {
 
 double HeadingLines::slope_of(uint32_t speaker) const {
   const auto found = std::ranges::lower_bound(lines, speaker, {}, &AgingLine::speaker);
-  return found != lines.end() && found->speaker == speaker ? found->across.slope() : NAN;
+  return found != lines.end() && found->speaker == speaker && counts(found->across) ? found->across.slope() : NAN;
 }
 
 std::array<HeadingLines, 2> fit_aging_lines(const DatedTrials& trials) {

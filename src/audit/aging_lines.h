@@ -39,7 +39,7 @@ struct HeadingLines {
 
   bool counts(const LineSums& line) const { return line.has_slope() && line.span() >= least_span; }
 
-  // Across sessions; NaN for one who has no line.
+  // Across sessions; NaN for one who has no line that counts.
   double slope_of(uint32_t speaker) const;
 };
 

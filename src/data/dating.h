@@ -19,7 +19,8 @@ struct Dating {
   std::string columns;             // that were read, for people
   std::vector<std::string> notes;  // on what was passed over
 
-  double gap(uint32_t one, uint32_t other) const { return std::abs(times[one] - times[other]); }
+  // Rounded, or ages of 32.3 and 30.3 would be just under two years apart.
+  double gap(uint32_t one, uint32_t other) const { return std::rint(1e9 * std::abs(times[one] - times[other])) / 1e9; }
 };
 
 bool has_dates_or_ages(std::span<const Attribute> attributes);

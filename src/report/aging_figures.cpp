@@ -234,9 +234,8 @@ class AgingFigures {
     }
     add(fmt::format("slope-by-age-{}", kHeadingNames[heading]),
         fmt::format("The windows' slopes, and those of each decade with 95% intervals.{}{}",
-                    aging_.turn.found ? fmt::format(" The dashed line is the fitted cost of a year at each age; a "
-                                                    "window feels the turn {} it is enrolled there.",
-                                                    heading == kForward ? "before" : "in full only well after")
+                    aging_.turn.found ? " The dashed line is the fitted slope at each age; a window that spans the "
+                                        "turn lies between its two levels."
                                       : "",
                     share_drawn(heading, windows.size())),
         plot);

@@ -77,8 +77,8 @@ void tell_turn(const Aging& aging, Sentences& out) {
         point.age.interval ? fmt::format(" ({:.0f} to {:.0f})", point.age.interval->low, point.age.interval->high) : "",
         with_range(point.slope_before), with_range(point.slope_after), p_value(turn.p));
   } else if (turn.ages) {
-    out.add("No age from {:.0f} to {:.0f} is shown to be a turning point ({}).", turn.ages->low, turn.ages->high,
-            p_value(turn.p));
+    out.add("No age from {:.0f} to {:.0f} is shown to be a turning point ({}, and {} is needed).", turn.ages->low,
+            turn.ages->high, p_value(turn.p), TurnSearch::kLevel);
   } else {
     out.add("A turning point was not looked for: that needs {}.",
             aging.has_ages ? "five speakers, recorded over a range of ages" : "ages, or years of birth");
@@ -174,8 +174,16 @@ std::string methods(const Aging& aging, const Resampling& resampling) {
 std::vector<std::string> findings(const AgedSystem& system) {
   Sentences out{findings(system.aging)};
   if (const auto& causes = system.causes) {
-    out.add("The change in pitch and energy accounts for {} of the decay: pitch alone for {}, and energy alone for {}.",
-            with_range(causes->both, true), with_range(causes->pitch, true), with_range(causes->energy, true));
+    // A share is known to no better than a percent.
+    const auto share = [](const Measured& part) {
+      const auto whole = [](double value) { return std::lround(100 * value); };
+      return fmt::format(
+          "{}%{}", whole(part.value),
+          part.interval ? fmt::format(" ({}% to {}%)", whole(part.interval->low), whole(part.interval->high)) : "");
+    };
+    out.add(
+        "Undoing each speaker's drift in pitch and energy removes {} of the decay: {} for pitch, and {} for energy.",
+        share(causes->both), share(causes->pitch), share(causes->energy));
   }
   return out.all;
 }

@@ -1,75 +1,78 @@
 #include "studies/aging_causes.h"
 
 #include <algorithm>
-#include <numeric>
+#include <array>
 
-#include "audit/within_speakers.h"
+#include "audit/aging_comparison.h"
 #include "features/voice_measures.h"
+#include "studies/aging_repitch.h"
 
 namespace earmark {
 namespace {
 
-// Each measure gives two columns, the size of its difference and the square of that. The gap and the score follow.
-constexpr size_t kCauseColumns = 2 * std::tuple_size_v<PitchAndEnergy>;
-constexpr size_t kCauseGap = kCauseColumns;
-constexpr size_t kCauseScore = kCauseColumns + 1;
-constexpr WithinSpeakers kCauseLayout{kCauseColumns + 2, kCauseColumns + 2};
-
-// The pitch tracker's octave errors would otherwise steer the fit.
-constexpr double kLargestDifference = 12;
-
-std::vector<double> shares_explained(const std::vector<double>& total) {
-  const auto share = [&](size_t first, size_t count) {
-    std::vector<size_t> held(count);
-    std::iota(held.begin(), held.end(), first);
-    std::vector<double> rest = total;
-    kCauseLayout.regress_on(held, rest);
-    return 1 - kCauseLayout.coefficient(rest, kCauseScore, kCauseGap) /
-                   kCauseLayout.coefficient(total, kCauseScore, kCauseGap);
+// Each part of the speaker's years takes the line through the parts near it, so that the course may bend.
+void trace_drift(std::span<const double> times, std::span<const PitchAndEnergy> measured,
+                 double PitchAndEnergy::* measure, double farthest, std::span<PitchAndEnergy> drift) {
+  constexpr int kParts = 12;
+  constexpr int kReach = 5;
+  LineSums whole;
+  for (size_t i = 0; i < times.size(); ++i) {
+    if (!std::isnan(measured[i].*measure)) whole.add(times[i], measured[i].*measure);
+  }
+  if (!whole.has_slope()) return;
+  const auto part_of = [&](double time) {
+    return std::clamp(static_cast<int>(kParts * (time - whole.least_x) / whole.span()), 0, kParts - 1);
   };
-  return {share(0, kCauseColumns / 2), share(kCauseColumns / 2, kCauseColumns / 2), share(0, kCauseColumns)};
+  std::array<LineSums, kParts> near{};
+  for (size_t i = 0; i < times.size(); ++i) {
+    for (int part = 0; part < kParts && !std::isnan(measured[i].*measure); ++part) {
+      if (std::abs(part - part_of(times[i])) <= kReach) near[part].add(times[i], measured[i].*measure);
+    }
+  }
+  for (size_t i = 0; i < times.size(); ++i) {
+    const LineSums& line = near[part_of(times[i])];
+    const double course = (line.span() > whole.span() / 4 ? line : whole).at(times[i]);
+    drift[i].*measure = std::clamp(course - whole.mean_y, -farthest, farthest);
+  }
 }
 
 }  // namespace
 
-PitchAndEnergy measure_pitch_and_energy(SoundView sound) {
+PitchAndEnergy PitchAndEnergy::of(SoundView sound) {
   // Formants and cycles take most of the time, and are not needed.
   VoiceTracks tracks(sound, {});
   tracks.formants.resize(tracks.frames());
   const VoiceMeasures measures = VoiceMeasures::of(tracks);
+  if (measures.values.empty()) return {};
   const auto value = [&](std::string_view name) {
-    const std::vector<std::string>& names = VoiceMeasures::names();
-    return measures.values.empty() ? NAN : measures.values[std::ranges::find(names, name) - names.begin()];
+    return measures.values[std::ranges::find(VoiceMeasures::names(), name) - VoiceMeasures::names().begin()];
   };
-  return {12 * std::log2(value("f0_median")), value("f0_range"), value("energy_median"), value("energy_range")};
+  return {12 * std::log2(value("f0_median")), value("energy_median")};
 }
 
-AgingCauses explain_decay(const DatedTrials& trials, const std::unordered_map<std::string, PitchAndEnergy>& measured,
+std::vector<PitchAndEnergy> drift_of(std::span<const double> times, std::span<const PitchAndEnergy> measured) {
+  constexpr double kMostSemitones = 7;
+  constexpr double kMostDecibels = 30;
+  std::vector<PitchAndEnergy> drift(times.size(), {0, 0});
+  trace_drift(times, measured, &PitchAndEnergy::semitones, kMostSemitones, drift);
+  trace_drift(times, measured, &PitchAndEnergy::decibels, kMostDecibels, drift);
+  return drift;
+}
+
+Sound without_drift(SoundView sound, const PitchAndEnergy& drift) {
+  Sound steady = repitched(sound, -drift.semitones);
+  scale(steady, amplitude_of_db(-drift.decibels));
+  return steady;
+}
+
+AgingCauses explain_decay(const Aging& as_recorded, const Aging& at_one_pitch, const Aging& at_one_pitch_and_energy,
                           const Resampling& resampling) {
-  std::vector<const PitchAndEnergy*> of_recordings;
-  for (const ListedRecording& recording : trials.cast.recordings) {
-    const auto found = measured.find(recording.id);
-    of_recordings.push_back(found != measured.end() && all_finite(found->second) ? &found->second : nullptr);
-  }
-  SpeakerSums sums(kCauseLayout.size());
-  size_t count = 0;
-  for (size_t speaker = 0; speaker < trials.speakers(); ++speaker) {
-    std::vector<double> rows;
-    trials.for_each_of(speaker, [&](const DatedTrial& trial) {
-      const PitchAndEnergy* enrolled = of_recordings[trial.enrolled];
-      const PitchAndEnergy* test = of_recordings[trial.test];
-      if (trial.one_session || enrolled == nullptr || test == nullptr) return;
-      for (size_t m = 0; m < enrolled->size(); ++m) {
-        const double difference = std::min<double>(kLargestDifference, std::abs((*test)[m] - (*enrolled)[m]));
-        rows.insert(rows.end(), {difference, difference * difference});
-      }
-      rows.insert(rows.end(), {trial.gap, trial.score});
-      ++count;
-    });
-    if (!rows.empty()) kCauseLayout.add(std::move(rows), sums.next_speaker());
-  }
-  const std::vector<Measured> shares = sums.measure(shares_explained, resampling);
-  return {count, shares[0], shares[1], shares[2]};
+  const auto shares = [](const std::vector<double>& lost) {
+    return std::vector{1 - lost[1] / lost[0], (lost[1] - lost[2]) / lost[0], 1 - lost[2] / lost[0]};
+  };
+  const std::vector<Measured> found =
+      measure_margins_lost(std::array{&as_recorded, &at_one_pitch, &at_one_pitch_and_energy}, shares, resampling);
+  return {found[0], found[1], found[2]};
 }
 
 }  // namespace earmark

@@ -1,31 +1,37 @@
 #pragma once
 
-#include <array>
-#include <string>
-#include <unordered_map>
+#include <span>
+#include <vector>
 
 #include "audio/sound.h"
-#include "audit/aging_trials.h"
-#include "audit/speaker_sums.h"
+#include "audit/aging.h"
 
-// How much of the decay goes with the change in pitch and energy.
+// How much of the decay the change in pitch and energy explains: that change is taken out of the recordings, and they
+// are scored again. A regression on the measured differences finds a tenth of a planted effect, since the pitch of one
+// clip says far more about its sentence than about its year.
 namespace earmark {
 
-// A recording's median and range of pitch, in semitones, and then of energy, in dB. NaN without a voice.
-using PitchAndEnergy = std::array<float, 4>;
+// The medians of voiced frames; NaN without a voice.
+struct PitchAndEnergy {
+  double semitones = NAN;
+  double decibels = NAN;
 
-PitchAndEnergy measure_pitch_and_energy(SoundView sound);
+  static PitchAndEnergy of(SoundView sound);
+};
 
+// For one speaker's recordings, how far the smooth course of each measure over `times` lies from its mean.
+std::vector<PitchAndEnergy> drift_of(std::span<const double> times, std::span<const PitchAndEnergy> measured);
+
+Sound without_drift(SoundView sound, const PitchAndEnergy& drift);
+
+// Shares of the margin that a year takes.
 struct AgingCauses {
-  size_t trials = 0;  // across sessions, with both sides measured
-  // The share of the slope that goes once the two sides' differences in these are held equal.
   Measured pitch;
-  Measured energy;
+  Measured energy;  // beyond pitch
   Measured both;
 };
 
-// `measured` is by the recordings' ids.
-AgingCauses explain_decay(const DatedTrials& trials, const std::unordered_map<std::string, PitchAndEnergy>& measured,
+AgingCauses explain_decay(const Aging& as_recorded, const Aging& at_one_pitch, const Aging& at_one_pitch_and_energy,
                           const Resampling& resampling);
 
 }  // namespace earmark

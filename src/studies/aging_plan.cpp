@@ -1,7 +1,6 @@
 #include "studies/aging_plan.h"
 
 #include <algorithm>
-#include <map>
 #include <numeric>
 
 #include "base/error.h"
@@ -57,15 +56,13 @@ AgingPlan::AgingPlan(std::string name, std::vector<Sample> samples)
   std::erase_if(samples, [](const Sample& sample) { return sample.speaker.empty(); });
   if (samples.empty()) throw InputError("{}: aging is measured within speakers, and it has no column speaker", name_);
   const Dating dating = date_samples(name_, samples);
-  std::map<std::string, std::vector<uint32_t>> speakers;
-  std::vector<double> times;
   bool any_gap = false;
   for (size_t i = 0; i < samples.size(); ++i) {
     if (std::isnan(dating.times[i])) continue;
-    std::vector<uint32_t>& own = speakers[samples[i].speaker];
+    std::vector<uint32_t>& own = speakers_[samples[i].speaker];
     own.push_back(static_cast<uint32_t>(samples_.size()));
-    times.push_back(dating.times[i]);
-    any_gap = any_gap || times.back() != times[own.front()];
+    times_.push_back(dating.times[i]);
+    any_gap = any_gap || times_.back() != times_[own.front()];
     samples_.push_back(std::move(samples[i]));
   }
   left_out_ -= samples_.size();
@@ -75,7 +72,7 @@ AgingPlan::AgingPlan(std::string name, std::vector<Sample> samples)
   constexpr size_t kLeastNontargetReach = 5;
   constexpr size_t kNontargets = 20'000;
   Random random(1);
-  for (const auto& [speaker, own] : speakers) {
+  for (const auto& [speaker, own] : speakers_) {
     pair_neighbors(own, kTargetReach, random, [&](uint32_t enrolled, uint32_t test) {
       if (samples_[enrolled].id != samples_[test].id) trials_.push_back({enrolled, test, Label::target});
     });
@@ -86,6 +83,21 @@ AgingPlan::AgingPlan(std::string name, std::vector<Sample> samples)
   pair_neighbors(std::move(everyone), reach, random, [&](uint32_t enrolled, uint32_t test) {
     if (samples_[enrolled].speaker != samples_[test].speaker) trials_.push_back({enrolled, test, Label::nontarget});
   });
+}
+
+std::vector<PitchAndEnergy> AgingPlan::drift(std::span<const PitchAndEnergy> measured) const {
+  std::vector<PitchAndEnergy> all(samples_.size());
+  for (const auto& [speaker, own] : speakers_) {
+    std::vector<double> times;
+    std::vector<PitchAndEnergy> values;
+    for (const uint32_t sample : own) {
+      times.push_back(times_[sample]);
+      values.push_back(measured[sample]);
+    }
+    values = drift_of(times, values);
+    for (size_t i = 0; i < own.size(); ++i) all[own[i]] = values[i];
+  }
+  return all;
 }
 
 ScoreTable AgingPlan::score(const Model& model, std::span<const Voiceprint> prints, int threads) const {
