@@ -23,6 +23,7 @@ COLUMNS = ("path", "speaker", "session", "sex")
 SIDES = ("as_target", "as_impostor")
 CHILDREN = "speechocean762"
 DRAWS = 10
+FEWER_DRAWS = 3  # for the rows that only stand beside the default
 
 
 def by_speaker(rows: list[Row]) -> People:
@@ -209,7 +210,8 @@ def print_predictions(folder: Path, _: str) -> None:
         several, one = study.draws("score", 10), study.draws("score", 1)
         for name, options in (("default", ()), ("stoll", ("--preset", "stoll"))):
             predictor = ("--predictor", study.train("score", *options))
-            for amount, draws in (("ten", several), ("one", one)):
+            in_full = name == "default" and title == CHILDREN
+            for amount, draws in (("ten", several if in_full else several[:FEWER_DRAWS]), ("one", one)):
                 print_foresight(
                     f"{title}, {name}, {amount}",
                     [foresight(study.predict(heard, *predictor), labels) for heard, labels in draws],
@@ -221,13 +223,13 @@ def print_predictions(folder: Path, _: str) -> None:
         )
         if title != CHILDREN:
             continue
-        by_llr = study.draws("llr", 10)
+        by_llr = study.draws("llr", 10, FEWER_DRAWS)
         predictor = ("--predictor", study.train("llr"))
         print_foresight(
             f"{title}, default, labeled by llr",
             [foresight(study.predict(heard, *predictor), labels) for heard, labels in by_llr],
         )
-        untrained = [study.predict(heard) for heard, _ in several[:3]]
+        untrained = [study.predict(heard) for heard, _ in several[:FEWER_DRAWS]]
         for column, draws in (("score", several), ("llr", by_llr)):
             print_foresight(
                 f"{title}, untrained, labeled by {column}",
@@ -237,7 +239,7 @@ def print_predictions(folder: Path, _: str) -> None:
             f"{title}, shuffled labels",
             [
                 foresight(study.predict(heard, "--predictor", study.train("score", shuffle_seed=seed)), labels)
-                for seed, (heard, labels) in enumerate(several)
+                for seed, (heard, labels) in enumerate(several[: DRAWS // 2])
             ],
         )
 
@@ -310,15 +312,11 @@ def false_accepts_of_lambs(folder: Path, corpus: str, split: str, draws: int) ->
 
 
 def print_lambs(folder: Path, split: str) -> None:
-    print(
-        "\n| Rate | Worst tenth: one threshold | own | worst under own | All: one | own | no raise | Misses | no raise |"
-    )
+    print("\n| Rate | Worst tenth: one | own | worst under own | All: one | own | no raise | Misses | no raise |")
     for corpus in (CHILDREN, "librispeech"):
         for rate, row in false_accepts_of_lambs(folder, corpus, split, DRAWS).items():
-            print(
-                f"| {corpus}, {rate} | {' | '.join(f'{count:.1f}' for count in row[:6])} | {row[6]:.1%} | {row[7]:.1%} |",
-                flush=True,
-            )
+            counts = " | ".join(f"{count:.1f}" for count in row[:6])
+            print(f"| {corpus}, {rate} | {counts} | {row[6]:.1%} | {row[7]:.1%} |", flush=True)
 
 
 def print_scale(folder: Path, split: str) -> None:

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "api/batch.h"
 #include "api/enroll.h"
 #include "api/people.h"
 #include "decisions/reasons.h"
@@ -111,6 +110,18 @@ Voice Population::hear(size_t sample, const Ears& ears) const {
   return {.evidence = Evidence::from_bytes(recording.evidence, ears.embedders)};
 }
 
+void Population::pass_over(std::span<const size_t> speechless, const std::set<std::string_view>& heard,
+                           std::vector<Failure>& failures) const {
+  for (const size_t i : speechless) {
+    const std::string lack = lack_of_speech(samples_[i].id, {});
+    if (heard.contains(samples_[i].speaker)) {
+      settings_.notice(lack + ", so it is left out");
+    } else {
+      failures.push_back({samples_[i].id, lack});
+    }
+  }
+}
+
 std::vector<HeardSpeaker> Population::speakers(const Model& model, Depth depth, std::vector<Failure>& failures) const {
   std::vector<HeardSpeaker> people;
   if (store_ && depth == Depth::evidence) {
@@ -119,23 +130,19 @@ std::vector<HeardSpeaker> Population::speakers(const Model& model, Depth depth, 
   } else {
     Ears ears = ears_for(model);
     if (depth != Depth::statistics) ears.listening.keep_seconds = 0;
-    hear_each(
-        samples_, settings_,
-        [&](size_t i) {
-          Voice voice = hear(i, ears);
-          if (!voice.evidence.usable() && !voice.evidence.text)
-            throw InputError("{}", lack_of_speech(samples_[i].id, voice.evidence.conditions));
-          if (depth != Depth::statistics)
-            return Utterance{samples_[i].id, samples_[i].session, std::move(voice.evidence)};
-          if (voice.speech.empty()) throw InputError("{}: Stoll's predictor needs the audio itself", samples_[i].id);
-          return Utterance{samples_[i].id, samples_[i].session, {}, speech_statistics(voice.speech)};
+    hear_all(
+        ears,
+        [&](const Sample& sample, Voice voice) {
+          if (depth != Depth::statistics) return Utterance{sample.id, sample.session, std::move(voice.evidence)};
+          if (voice.speech.empty()) throw InputError("{}: Stoll's predictor needs the audio itself", sample.id);
+          return Utterance{sample.id, sample.session, {}, speech_statistics(voice.speech)};
         },
-        [&](size_t i, Utterance utterance) {
-          if (people.empty() || people.back().name != samples_[i].speaker) people.push_back({samples_[i].speaker});
-          if (people.back().sex.empty()) people.back().sex = samples_[i].sex;
+        [&](const Sample& sample, Utterance utterance) {
+          if (people.empty() || people.back().name != sample.speaker) people.push_back({sample.speaker});
+          if (people.back().sex.empty()) people.back().sex = sample.sex;
           people.back().utterances.push_back(std::move(utterance));
         },
-        [&](size_t, Failure failure) { failures.push_back(std::move(failure)); });
+        failures);
   }
   if (people.empty())
     throw InputError("there is no speaker to judge: {}",

@@ -2,9 +2,11 @@
 
 #include <mutex>
 #include <optional>
+#include <set>
 #include <span>
 #include <vector>
 
+#include "api/batch.h"
 #include "api/models.h"
 #include "studies/crowd.h"
 
@@ -27,12 +29,37 @@ class Population {
   Ears ears_for(const Model& model) const;
   Voice hear(size_t sample, const Ears& ears) const;
 
+  // Calls `digest(sample, voice)` in parallel, then `use(sample, result)` in order. A recording with no speech is a
+  // failure only if its speaker has no other.
+  template <typename Digest, typename Use>
+  void hear_all(const Ears& ears, Digest digest, Use use, std::vector<Failure>& failures) const {
+    std::vector<size_t> speechless;
+    std::set<std::string_view> heard;
+    hear_each(
+        samples_, settings_,
+        [&](size_t i) {
+          Voice voice = hear(i, ears);
+          const bool usable = voice.evidence.usable() || voice.evidence.text;
+          return usable ? std::optional(digest(samples_[i], std::move(voice))) : std::nullopt;
+        },
+        [&](size_t i, auto result) {
+          if (!result) return speechless.push_back(i);
+          heard.insert(samples_[i].speaker);
+          use(samples_[i], std::move(*result));
+        },
+        [&](size_t, Failure failure) { failures.push_back(std::move(failure)); });
+    pass_over(speechless, heard, failures);
+  }
+
   enum class Depth : uint8_t { evidence, norms, statistics };
 
   // Those with a usable recording. Throws InputError if there are none.
   std::vector<HeardSpeaker> speakers(const Model& model, Depth depth, std::vector<Failure>& failures) const;
 
  private:
+  void pass_over(std::span<const size_t> speechless, const std::set<std::string_view>& heard,
+                 std::vector<Failure>& failures) const;
+
   const Settings& settings_;
   std::vector<Sample> samples_;
   std::optional<Store> store_;

@@ -3,10 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "api/batch.h"
 #include "base/text.h"
 #include "data/table.h"
-#include "decisions/reasons.h"
 #include "studies/speaker_gmms.h"
 
 namespace earmark::api {
@@ -46,14 +44,11 @@ std::vector<SpeakerSummary> hear_summaries(const Population& population, const S
   const Recognizer& recognizer = model.systems.front().recognizer();
   const Ears ears = population.ears_for(model);
   const std::optional<SpeakerGmms> gmms = fit_speaker_gmms(population, settings);
-  const std::vector<Sample>& samples = population.samples();
   std::vector<SpeakerSummary> speakers;
-  hear_each(
-      samples, settings,
-      [&](size_t i) {
-        const Voice voice = population.hear(i, ears);
-        if (!voice.evidence.usable()) throw InputError("{}", lack_of_speech(samples[i].id, voice.evidence.conditions));
-        SpeakerSummary one{samples[i].speaker, samples[i].sex};
+  population.hear_all(
+      ears,
+      [&](const Sample& sample, const Voice& voice) {
+        SpeakerSummary one{sample.speaker, sample.sex};
         if (recognizer.dimensions() > 0) {
           accumulate(
               one.embedding,
@@ -65,7 +60,7 @@ std::vector<SpeakerSummary> hear_summaries(const Population& population, const S
         if (gmms) one.supervector = gmms->statistics(SpeakerGmms::frames_of(voice.speech));
         return one;
       },
-      [&](size_t, const SpeakerSummary& one) {
+      [&](const Sample&, const SpeakerSummary& one) {
         if (speakers.empty() || speakers.back().name != one.name) speakers.push_back({one.name});
         SpeakerSummary& all = speakers.back();
         if (all.sex.empty()) all.sex = one.sex;
@@ -73,7 +68,7 @@ std::vector<SpeakerSummary> hear_summaries(const Population& population, const S
         accumulate(all.supervector, one.supervector);
         accumulate(all.embedding, one.embedding);
       },
-      [&](size_t, Failure failure) { failures.push_back(std::move(failure)); });
+      failures);
   for (SpeakerSummary& speaker : speakers) {
     if (!speaker.supervector.empty()) speaker.supervector = gmms->supervector(speaker.supervector);
   }

@@ -9,7 +9,7 @@ namespace earmark {
 
 LambThresholds::LambThresholds(const Model& model, std::span<const HeardSpeaker> crowd, int threads)
     : model_(model), crowd_(model, crowd.size() >= kFewestPeople ? crowd : crowd.first(0), 3, threads) {
-  constexpr double kShareLeftAlone = 0.6;
+  constexpr double kShareLeftAlone = 0.45;
   if (crowd.size() < kFewestPeople) return;
   std::vector<Standing> standings(crowd.size());
   parallel_for(crowd.size(), threads, [&](size_t p) { standings[p] = standing_of(crowd[p]); });

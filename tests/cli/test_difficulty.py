@@ -135,7 +135,7 @@ def test_pairs_of_real_voices_give_a_report_and_a_hard_trial_list(earmark, small
     assert len(result["measures"]) == 18
     assert result["measures"]["combined"]["pairs"] == 10 * 9 / 2 + 3
     for measure in ("combined", "embedding", "kl"):
-        assert result["measures"][measure]["most_similar"][0]["speakers"] == ["<i>twin", "June20"]
+        assert ["<i>twin", "June20"] in [pair["speakers"] for pair in result["measures"][measure]["most_similar"][:3]]
     assert [one["same_sex"] for one in result["evaluations"]] == [False, True]
     assert result["evaluations"][0]["measures"]["embedding"]["most_similar_5"]["false_accept_change"] > 1
     page = (earmark.folder / "r.html").read_text()

@@ -38,7 +38,7 @@ def voices(earmark):
 
 
 def test_a_gap_turns_a_weak_no_into_cannot_tell_and_never_into_a_match(earmark, voices):
-    first, weak = voices.file(0, 0), voices.file(71, 0)
+    first, weak = voices.file(0, 0), voices.file(74, 0)
     compare = ("compare", first, weak, "--model", "campplus")
     undated, dated = earmark(*compare, status=1), earmark(*compare, "--dates", "1985,2020-06", status=3)
     assert (undated["gap_years"], round(dated["gap_years"])) == (None, 35)
