@@ -29,8 +29,10 @@ def write_table(path: Path, rows: list[Row], columns: tuple[str, ...] = ("path",
 
 
 def earmark(*arguments: object) -> Any:  # noqa: ANN401
-    """Runs a command that has to succeed, and returns its JSON."""
+    """Runs a command that has to succeed, but for recordings in which it finds too little speech. Returns its JSON."""
     done = subprocess.run([EARMARK, *map(str, arguments), "--json"], capture_output=True, text=True, check=False)
-    if done.returncode != 0:
+    result = json.loads(done.stdout or "{}")
+    failures = [failure["error"] for failure in result.get("failures", ())]
+    if done.returncode != 0 and not (failures and all("speech was found" in error for error in failures)):
         raise RuntimeError(f"earmark {arguments[0]} gave {done.returncode}: {done.stderr}")
-    return json.loads(done.stdout)
+    return result

@@ -176,7 +176,8 @@ class Study:
             row["speaker"]: row
             for row in earmark("difficulty", "predict", "--manifest", manifest, *options)["speakers"]
         }
-        return np.array([[rows[name][side] for side in SIDES] for name in people])
+        # Someone in whose one recording no speech is found counts as not flagged.
+        return np.array([[rows[name][side] if name in rows else 0.499 for side in SIDES] for name in people])
 
     def baseline(self, people: People, column: str) -> Floats:
         taught = {
@@ -285,7 +286,7 @@ def false_accepts_of_lambs(folder: Path, corpus: str, split: str, draws: int) ->
             predicted = earmark("difficulty", "predict", "--model", "campplus", "--manifest", manifest)["speakers"]
             raises |= {one["speaker"]: one["threshold_raise"] for one in predicted}
         matrix = np.array([[test.get(f"{name} {draw}", -np.inf) for test in rarities] for name in names])
-        raised = matrix - np.array([raises[f"{name} {draw}"] for name in names])[:, None]
+        raised = matrix - np.array([raises.get(f"{name} {draw}", 0) for name in names])[:, None]
         same = names[:, None] == speakers
         strangers = halves[:, None] != halves[[list(names).index(name) for name in speakers]]
         for rate in (0.001, 0.01):
