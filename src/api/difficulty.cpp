@@ -6,8 +6,8 @@
 
 #include "api/outputs.h"
 #include "api/population.h"
+#include "api/store_difficulty.h"
 #include "base/parallel.h"
-#include "decisions/reasons.h"
 #include "studies/lambs.h"
 #include "studies/outlook.h"
 #include "studies/predictor.h"
@@ -51,23 +51,13 @@ void predict_untrained(const Population& population, const Settings& settings, P
   if (!model.calibrated() && people.size() < 3)
     throw InputError("{} is not calibrated, so it takes three speakers or more to tell what a high score is",
                      model.name);
-  const int threads = settings.thread_count();
   std::vector<size_t> everyone(people.size());
   std::iota(everyone.begin(), everyone.end(), 0);
-  const std::vector<Outlook> found = outlooks(model, people, everyone, settings.false_accept, threads);
-  const LambThresholds lambs(model, crowd_among(people), threads);
   result.model = model.name;
-  result.speakers.resize(people.size());
-  parallel_for(people.size(), threads, [&](size_t p) {
-    result.speakers[p] = {people[p].name,
-                          people[p].utterances.size(),
-                          {found[p].as_target, found[p].as_impostor},
-                          lambs.raise_for(people[p]),
-                          {},
-                          warnings_of(found[p], people[p], people)};
-    for (const auto& [other, level, confused] : found[p].neighbors)
-      result.speakers[p].nearest.push_back({people[other].name, level.score, level.llr, confused});
-  });
+  result.speakers = predict_among(model, {people, everyone, people.size()}, settings);
+  const LambThresholds lambs(model, crowd_among(people), settings.thread_count());
+  parallel_for(people.size(), settings.thread_count(),
+               [&](size_t p) { result.speakers[p].threshold_raise = lambs.raise_for(people[p]); });
 }
 
 void predict_trained(const Population& population, const Path& path, const Settings& settings, Predictions& result) {

@@ -16,6 +16,7 @@
 #include "base/text.h"
 #include "data/date.h"
 #include "decisions/reasons.h"
+#include "decisions/turns.h"
 
 namespace earmark::api {
 namespace {
@@ -77,7 +78,19 @@ double least_seconds(const Model& model) {
   return std::ranges::all_of(model.systems, for_words) ? Embedder::kShortestSeconds : kLeastSeconds;
 }
 
-Arrival hear_arrival(const Ears& ears, const Sample& sample, bool keep_audio, double least_alone) {
+// The other methods are too unsure of a second or two to refuse anyone for it.
+void require_one_voice(const Model& model, const Ears& ears, const Sample& sample, const Voice& voice) {
+  if (!model.plain || std::ranges::none_of(ears.embedders, &Embedder::network)) return;
+  if (const auto start = find_second_voice(model, voice, ears.listening)) {
+    throw InputError(
+        "{}: it holds more than one voice, the second from about {:.0f} s; enroll a part in which one person speaks, "
+        "or pass --force if it is all theirs",
+        sample.id, sample.span.start + *start);
+  }
+}
+
+Arrival hear_arrival(const Model& model, const Ears& ears, const Sample& sample, const EnrollRequest& request) {
+  const double least_alone = least_seconds(model);
   const Voice voice = ears.hear(sample);
   const Conditions& conditions = voice.evidence.conditions;
   const Text* text = voice.evidence.text.get();
@@ -93,8 +106,9 @@ Arrival hear_arrival(const Ears& ears, const Sample& sample, bool keep_audio, do
   }
   if (!voice.evidence.usable() || conditions.seconds < least_alone / 2)
     throw InputError("{}", lack_of_speech(sample.id, conditions));
+  if (!request.force) require_one_voice(model, ears, sample, voice);
   std::optional<PackedSpeech> speech = add_voice(voice, recording);
-  return {recording, keep_audio ? std::move(speech) : std::nullopt,
+  return {recording, request.keep_audio ? std::move(speech) : std::nullopt,
           conditions.seconds >= least_alone ? "" : lack_of_speech(sample.id, conditions)};
 }
 
@@ -138,7 +152,8 @@ Enrollments enroll(const EnrollRequest& request, const Settings& settings) {
   const Path path = settings.store_path();
   const std::optional<Store> existing = Store::open(path);
   const std::optional<StoreModel> stored = existing ? existing->model() : std::nullopt;
-  const Model model = choose_model(settings, stored, Needs::of(samples));
+  const auto kept = kept_model(settings, stored, Needs::of(samples));
+  const Model& model = *kept;
   require_fit(model, stored, path);
   Ears ears = open_ears(model, settings, samples);
   ears.listening.keep_seconds = kKeptSeconds;
@@ -148,8 +163,7 @@ Enrollments enroll(const EnrollRequest& request, const Settings& settings) {
   std::vector<Arrival> arrivals;
   std::vector<Arrival> brief;
   hear_each(
-      samples, settings,
-      [&](size_t i) { return hear_arrival(ears, samples[i], request.keep_audio, least_seconds(model)); },
+      samples, settings, [&](size_t i) { return hear_arrival(model, ears, samples[i], request); },
       [&](size_t, Arrival arrival) {
         (arrival.lack.empty() ? arrivals : brief).push_back(std::move(arrival));
         if (arrivals.size() == batch) save(std::exchange(arrivals, {}), model, request.force, result);
@@ -159,7 +173,7 @@ Enrollments enroll(const EnrollRequest& request, const Settings& settings) {
   save_brief(std::move(brief), model, request.force, result);
   if (!request.born.empty() && !(result.added.empty() && result.already_enrolled.empty()))
     edit_speaker({.name = request.name, .born = request.born}, settings);
-  result.warnings = enrollment_warnings(model, result.added, settings);
+  result.warnings = enrollment_warnings(result.added, settings);
   return result;
 }
 

@@ -1,7 +1,5 @@
 #include "api/json.h"
 
-#include <cmath>
-
 #include "api/aging_json.h"
 #include "api/json_values.h"
 
@@ -13,8 +11,6 @@ Json json_of(const std::vector<Failure>& failures) {
 }
 
 namespace {
-
-double rounded(double value) { return std::round(value * 100) / 100; }
 
 Json json_of(const Heard& heard) {
   Json conditions;
@@ -54,6 +50,7 @@ Json json_of(const Answer& answer) {
 
 Json json_of(const Identity& identity) {
   Json json = json_of(identity.recording);
+  if (identity.voice > 0) json["voice"] = identity.voice;
   json["speaker"] = or_null(identity.speaker);
   json.update(json_of(identity.answer));
   json["candidates"] = array_of(identity.candidates, [](const Candidate& candidate) {
@@ -90,10 +87,22 @@ std::string to_json(const PairAnswer& result) {
 }
 
 std::string to_json(const Identification& result) {
-  return text_of({{"model", result.model},
-                  {"enrolled", result.enrolled},
-                  {"results", array_of(result.results, [](const Identity& identity) { return json_of(identity); })},
-                  {"failures", json_of(result.failures)}});
+  Json json{{"model", result.model},
+            {"enrolled", result.enrolled},
+            {"results", array_of(result.results, [](const Identity& identity) { return json_of(identity); })}};
+  if (result.timeline) {
+    json["timeline"] = array_of(result.turns(), [](const Turn& turn) {
+      const Heard& heard = turn.who->recording;
+      return Json{{"file", heard.file},
+                  {"channel", heard.channel > 0 ? Json(heard.channel) : Json()},
+                  {"start", rounded(turn.span.start)},
+                  {"end", rounded(turn.span.end)},
+                  {"voice", turn.who->voice},
+                  {"speaker", or_null(turn.who->speaker)}};
+    });
+  }
+  json["failures"] = json_of(result.failures);
+  return text_of(json);
 }
 
 std::string to_json(const Enrollments& result) {
@@ -118,6 +127,7 @@ std::string to_json(const Roster& result) {
   return text_of({{"store", result.store.string()},
                   {"model", or_null(result.model)},
                   {"word_model", or_null(result.word_model)},
+                  {"total", result.total},
                   {"speakers", array_of(result.people, summary)}});
 }
 

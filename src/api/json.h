@@ -23,6 +23,11 @@ struct Aged;
 struct RankedPairs;
 struct PredictorTrained;
 struct Predictions;
+struct LiveAnswer;
+struct Logbook;
+struct WatchStatus;
+struct Screening;
+struct ReviewQueue;
 
 std::string to_json(const PairAnswer& result);
 std::string to_json(const Identification& result);
@@ -43,6 +48,14 @@ std::string to_json(const Aged& result);
 std::string to_json(const RankedPairs& result);
 std::string to_json(const PredictorTrained& result);
 std::string to_json(const Predictions& result);
+std::string to_json(const Logbook& result);
+std::string to_json(const WatchStatus& result);
+std::string to_json(const Screening& result);
+std::string to_json(const ReviewQueue& result);
+
+// On one line, so that a stream of them can be read as it comes.
+std::string to_json(const LiveAnswer& result, const std::string& session = "");
+
 std::string error_to_json(const std::string& message);
 
 }  // namespace earmark::api

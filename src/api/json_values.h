@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 #include <optional>
 #include <string>
@@ -11,6 +12,8 @@ using Json = nlohmann::ordered_json;
 
 // A file's name need not be UTF-8.
 inline std::string text_of(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace); }
+
+inline double rounded(double value) { return std::round(value * 100) / 100; }
 
 struct Failure;
 Json json_of(const std::vector<Failure>& failures);

@@ -4,19 +4,20 @@
 #include <string>
 #include <vector>
 
-#include "api/settings.h"
+#include "api/recognize.h"
 #include "decisions/decide.h"
 #include "hearing/extractor.h"
-#include "store/store.h"
+#include "store/log.h"
 
 namespace earmark::api {
 
-// A match by voice, as the store may keep it.
+// A match, as the store may keep it.
 struct Sighting {
   Sighting(const std::string& speaker, const Sample& sample, const Voice& voice, const Comparison& comparison,
-           bool may_renew);
+           const Answer& answer, double threshold, bool may_renew);
 
-  Match match;
+  LogEntry entry;
+  std::optional<Match> match;  // if it was by voice
   std::optional<Recording> renewal;
   std::optional<PackedSpeech> speech;
 };
@@ -24,18 +25,21 @@ struct Sighting {
 // What matches leave in the store.
 class Ledger {
  public:
-  Ledger(const Model& model, const Settings& settings) : model_(model), settings_(settings) {}
+  Ledger(const Model& model, const Settings& settings, std::string way)
+      : model_(model), settings_(settings), way_(std::move(way)) {}
 
   // Whether it renewed the person's voiceprint.
   bool note(const Sighting& sighting);
 
-  // Writes the history. An answer stands without it, so a failure is only a notice.
+  // Writes the history and the log. An answer stands without it, so a failure is only a notice.
   void close();
 
  private:
   const Model& model_;
   const Settings& settings_;
+  std::string way_;
   std::vector<Match> matches_;
+  std::vector<LogEntry> entries_;
 };
 
 }  // namespace earmark::api

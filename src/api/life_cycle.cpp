@@ -129,7 +129,7 @@ Change undo_renewals(const std::vector<std::string>& names, const std::string& s
     writing.commit();
   }
   if (removed.empty()) return {"There were no such renewals."};
-  store.scrub();
+  scrub(store, settings);
   return {fmt::format("Undid {} of {}.", count_of(removed.size(), "renewal"),
                       people.size() == 1 ? *people.begin() : count_of(people.size(), "speaker")),
           people.size(), removed.size()};

@@ -1,5 +1,7 @@
 #include "api/models.h"
 
+#include <sys/stat.h>
+
 #include <algorithm>
 #include <fstream>
 #include <set>
@@ -86,23 +88,37 @@ ModelInfo get_model(const std::string& name, const Settings& settings) {
 
 namespace {
 
+// Empty for a shipped model's name.
+std::string state_of_file(const std::string& name) {
+  struct stat status = {};
+  if (find_shipped(name) != nullptr || stat(name.c_str(), &status) != 0) return {};
+  return fmt::format("{} {} {}.{};", status.st_ino, status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+}
+
+// Its copies share their systems, and so a network's weights.
+Model load_once(const std::string& name, const Settings& settings) {
+  return *settings.cache->get<const Model>("file " + name, state_of_file(name), [&](const Model*) {
+    return std::make_shared<const Model>(load_model(name, settings.thread_count()));
+  });
+}
+
 Model load_stored(const std::string& name, const Settings& settings) {
   if (find_shipped(name) == nullptr && !fs::exists(name)) {
     throw ModelError("the store's model file {} is gone; name another with: earmark speakers reembed --model MODEL",
                      name);
   }
-  return load_model(name, settings.thread_count());
+  return load_once(name, settings);
 }
 
 Model default_for_voices(const Settings& settings) {
   const Network& best = *find_network(shipped_models().front().name);
   const std::string cause = is_missing(best) ? download_unless_it_failed(best, settings) : "";
-  if (cause.empty()) return load_model(std::string(best.name));
+  if (cause.empty()) return load_once(std::string(best.name), settings);
   settings.notice(fmt::format(
       "using builtin, which makes about five times as many errors, as {0} is missing ({1}); to mend that, run "
       "`earmark models get {0}`, then `earmark speakers reembed`",
       best.name, cause));
-  return load_model("builtin");
+  return load_once("builtin", settings);
 }
 
 std::string stored_name(const std::string& name) {
@@ -116,7 +132,7 @@ Needs Needs::of(std::span<const Sample> samples) {
 }
 
 Model choose_model(const Settings& settings, const std::optional<StoreModel>& stored, Needs needs) {
-  if (!settings.model.empty()) return load_model(settings.model, settings.thread_count());
+  if (!settings.model.empty()) return load_once(settings.model, settings);
   const StoreModel names = stored.value_or(StoreModel());
   const std::string for_words = names.words.empty() ? std::string(kDefaultForWords) : names.words;
   if (!needs.voice) {
@@ -130,6 +146,17 @@ Model choose_model(const Settings& settings, const std::optional<StoreModel>& st
     model.joint = {};
   }
   return model;
+}
+
+std::shared_ptr<const Model> kept_model(const Settings& settings, const std::optional<StoreModel>& stored,
+                                        Needs needs) {
+  const StoreModel names = stored.value_or(StoreModel());
+  const bool by_default = settings.model.empty() && names.name.empty() && needs.voice;
+  return settings.cache->get<const Model>(
+      fmt::format("model\n{}\n{}\n{}\n{} {}", settings.model, names.name, names.words, needs.voice, needs.words),
+      fmt::format("{}{}{}{}", state_of_file(settings.model), state_of_file(names.name), state_of_file(names.words),
+                  by_default && is_missing(*find_network(shipped_models().front().name))),
+      [&](const Model*) { return std::make_shared<const Model>(choose_model(settings, stored, needs)); });
 }
 
 void require_fit(const Model& model, const std::optional<StoreModel>& stored, const Path& store) {

@@ -40,6 +40,9 @@ struct Needs {
 // voices if it cannot be had.
 Model choose_model(const Settings& settings, const std::optional<StoreModel>& stored = {}, Needs needs = {});
 
+// The same, once for as long as the settings' cache lasts and the model's files stay as they are.
+std::shared_ptr<const Model> kept_model(const Settings& settings, const std::optional<StoreModel>& stored, Needs needs);
+
 // Throws ModelError if the store's evidence came from another network or front end.
 void require_fit(const Model& model, const std::optional<StoreModel>& stored, const Path& store);
 

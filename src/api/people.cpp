@@ -3,6 +3,7 @@
 #include <fmt/chrono.h>
 
 #include <algorithm>
+#include <atomic>
 #include <ctime>
 #include <utility>
 
@@ -17,6 +18,19 @@ namespace {
 
 [[noreturn]] void nobody_in(const Path& store) {
   throw InputError("nobody is enrolled in {}; start with: earmark enroll NAME FILE", store.string());
+}
+
+std::shared_ptr<const Model> model_to_meet(const Store& store, const Settings& settings, Needs needs, Needs enrolled,
+                                           std::string_view who) {
+  const Needs met{needs.voice && enrolled.voice, needs.words && enrolled.words};
+  if (!met.voice && !met.words) {
+    throw InputError("{} is enrolled in {} by {}", who, store.path().string(),
+                     needs.voice ? "words alone; give a text, named .txt, or a recording's --transcript"
+                                 : "voice alone; give a recording");
+  }
+  auto model = kept_model(settings, store.model(), met);
+  require_fit(*model, store.model(), store.path());
+  return model;
 }
 
 }  // namespace
@@ -100,23 +114,36 @@ void require_born_before(int64_t born, const Recording& recording) {
                      born);
 }
 
-Enrolled read_enrolled(const Settings& settings, Needs needs, const std::optional<std::string>& name) {
+void scrub(Store& store, const Settings& settings) {
+  struct Scrubs {
+    std::atomic<size_t> asked = 0;
+    std::mutex mutex;
+    size_t served = 0;
+  };
+  const auto scrubs = settings.cache->get<Scrubs>("scrubs " + store.path().string(), "",
+                                                  [](const Scrubs*) { return std::make_shared<Scrubs>(); });
+  const size_t own = ++scrubs->asked;
+  const std::scoped_lock lock(scrubs->mutex);
+  if (scrubs->served >= own) return;
+  const size_t asked = scrubs->asked;
+  store.scrub();
+  scrubs->served = asked;
+}
+
+std::shared_ptr<const Model> model_for_everyone(const Store& store, const Settings& settings, Needs needs) {
+  const std::optional<StoreModel> stored = store.model();
+  if (!stored) nobody_in(store.path());
+  return model_to_meet(store, settings, needs, {!stored->name.empty(), !stored->words.empty()}, "everyone");
+}
+
+Enrolled read_enrolled(const Settings& settings, Needs needs, const std::string& name) {
   const Store store = open_store(settings);
   const Transaction reading = store.transaction(Transaction::Kind::read);
-  std::vector<Recording> recordings = name ? require_person(store, *name) : store.recordings();
-  if (recordings.empty()) nobody_in(store.path());
-  const auto any = [&](auto has) { return std::ranges::any_of(recordings, has); };
-  const Needs met{needs.voice && any([](const Recording& one) { return one.seconds > 0; }),
-                  needs.words && any([](const Recording& one) { return one.words > 0; })};
-  if (!met.voice && !met.words) {
-    throw InputError("{} enrolled in {} by {}",
-                     name ? fmt::format("'{}' is", recordings.front().speaker) : "everyone is", store.path().string(),
-                     needs.voice ? "words alone; give a text, named .txt, or a recording's --transcript"
-                                 : "voice alone; give a recording");
-  }
-  Model model = choose_model(settings, store.model(), met);
-  require_fit(model, store.model(), store.path());
-  if (name && met.words && model.words) recordings = store.recordings();
+  std::vector<Recording> recordings = require_person(store, name);
+  const Needs enrolled{std::ranges::any_of(recordings, [](const Recording& one) { return one.seconds > 0; }),
+                       std::ranges::any_of(recordings, [](const Recording& one) { return one.words > 0; })};
+  auto model = model_to_meet(store, settings, needs, enrolled, fmt::format("'{}'", recordings.front().speaker));
+  if (needs.words && enrolled.words && model->words) recordings = store.recordings();
   return {std::move(model), std::move(recordings)};
 }
 

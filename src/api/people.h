@@ -46,12 +46,18 @@ std::string given_date(const std::string& text);
 int64_t birth_year(const std::string& text);
 void require_born_before(int64_t born, const Recording& recording);
 
+// Rewrites the file, so that nothing stays of what was removed. Threads that ask together share one rewriting.
+void scrub(Store& store, const Settings& settings);
+
+// To search the store by. Throws InputError if nobody is enrolled by what the samples have.
+std::shared_ptr<const Model> model_for_everyone(const Store& store, const Settings& settings, Needs needs);
+
 struct Enrolled {
-  Model model;
+  std::shared_ptr<const Model> model;
   std::vector<Recording> recordings;  // never empty
 };
 
-// One person's recordings, or everyone's, with the model to score them by. A model of words learns from everyone's.
-Enrolled read_enrolled(const Settings& settings, Needs needs, const std::optional<std::string>& name = {});
+// One person's recordings, with the model to score them by; everyone's for a model of words, which learns from them.
+Enrolled read_enrolled(const Settings& settings, Needs needs, const std::string& name);
 
 }  // namespace earmark::api

@@ -79,21 +79,28 @@ bool clearly_different(const Model& model, const Voiceprint& a, const Voiceprint
   return share_voice(a, b) && compare_over_time(model, a, b).llr < -std::log(Calibration::kSurestRejection);
 }
 
-Lineup::Lineup(const Model& model, People people, std::span<const double> years, int threads,
-               std::optional<size_t> only)
+Lineup::Lineup(const Model& model, People people, std::span<const double> years, const Making& making)
     : voiceprints_(people.size()), names_(people.size()), undated_(people.size()) {
   constexpr size_t kBatch = 64;
   std::ranges::transform(people, names_.begin(), [](auto recordings) { return recordings.front().speaker; });
   std::iota(undated_.begin(), undated_.end(), 0);
-  const size_t start = only.value_or(0);
-  const size_t count = only ? 1 : people.size();
-  parallel_runs(count, kBatch, threads, [&](size_t first, size_t end) {
+  const size_t start = making.only.value_or(0);
+  const size_t count = making.only ? 1 : people.size();
+  std::vector<size_t> unknown;
+  for (size_t p = start; p < start + count; ++p) {
+    if (p < making.known.size() && making.known[p] != nullptr) {
+      voiceprints_[p] = *making.known[p];
+    } else {
+      unknown.push_back(p);
+    }
+  }
+  parallel_runs(unknown.size(), kBatch, making.threads, [&](size_t first, size_t end) {
     std::vector<Chosen> batch(end - first);
-    std::ranges::transform(people.subspan(start + first, end - first), batch.begin(),
-                           [](auto own) { return chosen_for(own, NAN); });
-    std::ranges::move(voiceprints_of(model, batch, Use::as_model), &voiceprints_[start + first]);
+    for (size_t u = first; u < end; ++u) batch[u - first] = chosen_for(people[unknown[u]], NAN);
+    for (Voiceprint& made : voiceprints_of(model, batch, Use::as_model))
+      voiceprints_[unknown[first++]] = std::move(made);
   });
-  if (model.words) add_words(model, people, threads, only);
+  if (model.words) add_words(model, people, making.threads, making.only);
   for (const double year : years) {
     if (!std::isnan(year)) by_year_.try_emplace(static_cast<int>(year), undated_);
   }

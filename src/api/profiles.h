@@ -32,9 +32,14 @@ bool clearly_different(const Model& model, const Voiceprint& a, const Voiceprint
 // Everyone's voice and words, as the models of one list. Someone who was recorded over many years has several entries.
 class Lineup {
  public:
-  // For recordings of those years. With `only`, the rest serve just for the words to learn from.
-  Lineup(const Model& model, People people, std::span<const double> years, int threads,
-         std::optional<size_t> only = {});
+  struct Making {
+    int threads = 1;
+    std::optional<size_t> only{};                // the rest then serve just for the words to learn from
+    std::span<const Voiceprint* const> known{};  // for each person, their first entry in an earlier lineup, or null
+  };
+
+  // For recordings of those years. Each person's first entry has their own index.
+  Lineup(const Model& model, People people, std::span<const double> years, const Making& making);
 
   std::span<const Voiceprint> voiceprints() const { return voiceprints_; }
   std::span<const std::string> names() const { return names_; }

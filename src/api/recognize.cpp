@@ -2,96 +2,13 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <utility>
 
+#include "api/answers.h"
 #include "api/batch.h"
-#include "api/enroll.h"
-#include "api/ledger.h"
-#include "api/models.h"
 #include "api/people.h"
-#include "api/profiles.h"
-#include "api/store_difficulty.h"
-#include "data/date.h"
-#include "decisions/reasons.h"
 
 namespace earmark::api {
-namespace {
-
-std::optional<double> if_known(double value) { return std::isnan(value) ? std::nullopt : std::optional(value); }
-
-Answer answer_of(const Verdict& verdict, const Model& model, const Rule& rule, std::string reason,
-                 const Settings& settings) {
-  Answer answer{verdict.decision, {}, {}, model.name, std::move(reason), settings.false_accept, rule.extrapolated()};
-  if (settings.explain) answer.explanation.emplace();
-  if (!verdict.comparison) return answer;
-  answer.llr = if_known(verdict.comparison->llr);
-  answer.score = verdict.comparison->score;
-  answer.gap_years = if_known(verdict.comparison->gap_years);
-  answer.llr_without_gap = if_known(verdict.comparison->llr_without_gap);
-  answer.gap_extrapolated = gap_is_extrapolated(model, verdict.comparison->gap_years);
-  answer.reason += explain_gap(model, verdict.comparison->gap_years);
-  answer.voice_llr = if_known(verdict.comparison->voice_llr);
-  answer.words_llr = if_known(verdict.comparison->words_llr);
-  if (answer.words_llr && model.words->name != model.name)
-    answer.model = (answer.voice_llr ? model.name + " + " : "") + model.words->name;
-  return answer;
-}
-
-void hold_to_own_threshold(const Rule& rule, const Verdict& verdict, const std::string& name, RaisedThresholds& raised,
-                           Answer& answer) {
-  if (answer.decision != Decision::match || !answer.voice_llr) return;
-  answer.threshold_raise = raised.of(name);
-  if (rule.accepts(verdict.comparison.value(), answer.threshold_raise)) return;
-  answer.decision = Decision::cannot_tell;
-  answer.reason = explain_lamb(*verdict.comparison, name);
-}
-
-struct Listened {
-  Heard heard;
-  Voiceprint voiceprint;
-  std::shared_ptr<const Text> text;
-
-  Listened() = default;
-  Listened(const Model& model, const Sample& sample, const Voice& voice, Use use = Use::as_test)
-      : heard{sample.id, voice.channel}, voiceprint(model.enroll({&voice.evidence}, use)), text(voice.evidence.text) {
-    voiceprint.year = year_of(sample.date);
-    heard.conditions = voiceprint.conditions;
-    heard.words = text ? text->length() : 0;
-  }
-
-  Named named() const { return {heard.file == "-" ? std::string_view("standard input") : heard.file, voiceprint}; }
-};
-
-std::vector<Sample> dated_samples(const Sources& sources, const Settings& settings) {
-  std::vector<Sample> samples = read_samples(sources, settings);
-  if (settings.dates.size() > 1 && settings.dates.size() != sources.files.size())
-    throw InputError("give one date for each file, in their order, or one for all");
-  DateColumn column;
-  for (const std::string& date : settings.dates) column.note(date);
-  for (size_t i = 0; i < samples.size() && !settings.dates.empty(); ++i) {
-    const std::string& date = settings.dates[settings.dates.size() == 1 ? 0 : i];
-    if (samples[i].date.empty()) samples[i].date = is_today(date) ? today() : column.iso(date);
-  }
-  return samples;
-}
-
-// A renewal is enrolled as any recording is, so its speech is kept alike.
-Ears ears_to_recognize(const Model& model, const Settings& settings, std::span<const Sample> samples) {
-  Ears ears = open_ears(model, settings, samples);
-  if (settings.renew) ears.listening.keep_seconds = kKeptSeconds;
-  return ears;
-}
-
-bool matched_by_voice(const Answer& answer) { return answer.decision == Decision::match && answer.voice_llr; }
-
-void explain(const Model& model, const Voiceprint& enrolled, const Listened& test, Answer& answer) {
-  constexpr size_t kHabitsEachWay = 10;
-  if (!answer.explanation || !share_words(enrolled, test.voiceprint) || (answer.voice_llr && !answer.words_llr)) return;
-  answer.explanation = model.words->explain(enrolled.words, test.voiceprint.words, *test.text, kHabitsEachWay);
-}
-
-}  // namespace
 
 PairAnswer compare(const Path& a, const Path& b, const Settings& settings) {
   const std::vector<Sample> samples = dated_samples({.files = {a, b}}, settings);
@@ -100,7 +17,8 @@ PairAnswer compare(const Path& a, const Path& b, const Settings& settings) {
     const Sample& text = samples[samples[0].is_text ? 0 : 1];
     throw InputError("{} is text, and the other is not; compare two recordings, or two texts named .txt", text.id);
   }
-  const Model model = choose_model(settings, {}, Needs::of(samples));
+  const auto kept = kept_model(settings, {}, Needs::of(samples));
+  const Model& model = *kept;
   const Ears ears = open_ears(model, settings, samples);
   std::array<Listened, 2> sides;
   parallel_for(sides.size(), settings.thread_count(), [&](size_t i) {
@@ -117,14 +35,14 @@ PairAnswer compare(const Path& a, const Path& b, const Settings& settings) {
   Answer answer =
       answer_of(verdict, model, rule, explain_comparison(verdict, sides[0].named(), sides[1].named()), settings);
   const size_t longer = sides[0].heard.words >= sides[1].heard.words ? 0 : 1;
-  explain(model, sides[longer].voiceprint, sides[1 - longer], answer);
+  add_explanation(model, sides[longer].voiceprint, sides[1 - longer], answer);
   return {answer, {}, {sides[0].heard, sides[1].heard}};
 }
 
 PairAnswer verify(const std::string& name, const Path& file, const Settings& settings) {
   const std::vector<Sample> samples = dated_samples({.files = {file}}, settings);
   const Enrolled enrolled = read_enrolled(settings, Needs::of(samples), name);
-  const Model& model = enrolled.model;
+  const Model& model = *enrolled.model;
   const std::string speaker = clean_name(name);
   const Voice voice = ears_to_recognize(model, settings, samples).hear(samples[0]);
   const Listened test(model, samples[0], voice);
@@ -132,18 +50,19 @@ PairAnswer verify(const std::string& name, const Path& file, const Settings& set
   const auto own = static_cast<size_t>(
       std::ranges::find_if(people, [&](auto recordings) { return recordings.front().speaker == speaker; }) -
       people.begin());
-  const Lineup lineup(model, people, {&test.voiceprint.year, 1}, settings.thread_count(), own);
+  const Lineup lineup(model, people, {&test.voiceprint.year, 1}, {.threads = settings.thread_count(), .only = own});
   const Voiceprint& person = lineup.voiceprints()[lineup.entries_for(test.voiceprint.year)[own]];
   const Rule rule(settings.false_accept);
   const Verdict verdict = judge(model, rule, person, test.voiceprint);
   Answer answer =
       answer_of(verdict, model, rule, explain_verification(verdict, {speaker, person}, test.named()), settings);
-  RaisedThresholds raised(model, settings);
-  hold_to_own_threshold(rule, verdict, speaker, raised, answer);
-  explain(model, person, test, answer);
-  Ledger ledger(model, settings);
-  if (matched_by_voice(answer))
-    answer.renewed = ledger.note({speaker, samples[0], voice, *verdict.comparison, settings.renew});
+  add_explanation(model, person, test, answer);
+  const auto sighting =
+      verdict.comparison
+          ? confirm(enrolled.model, rule, {speaker, samples[0], voice, *verdict.comparison}, settings, answer)
+          : std::nullopt;
+  Ledger ledger(model, settings, "verify");
+  answer.renewed = sighting && ledger.note(*sighting);
   ledger.close();
   return {answer, speaker, {test.heard}};
 }
@@ -151,50 +70,35 @@ PairAnswer verify(const std::string& name, const Path& file, const Settings& set
 Identification identify(const IdentifyRequest& request, const Settings& settings) {
   if (request.top == 0) throw InputError("--top has to be at least 1");
   std::vector<Sample> samples = dated_samples(request.sources, settings);
-  const Enrolled enrolled = read_enrolled(settings, Needs::of(samples));
-  const Model& model = enrolled.model;
+  const auto directory = Directory::open(settings, Needs::of(samples), years_of(samples));
+  const Model& model = *directory->model();
+  if (request.timeline) require_telling_apart(model, settings);
   add_lines(recipes_of(model), request.sources, settings, samples);
   const Ears ears = ears_to_recognize(model, settings, samples);
-  const auto people = by_speaker(enrolled.recordings);
-  std::vector<double> years(samples.size());
-  std::ranges::transform(samples, years.begin(), [](const Sample& sample) { return year_of(sample.date); });
-  const Lineup lineup(model, people, years, settings.thread_count());
-  const std::span<const Voiceprint> list = lineup.voiceprints();
-  const std::span<const std::string> names = lineup.names();
-  const Rule rule(settings.false_accept, people.size());
-  RaisedThresholds raised(model, settings);
+  const Rule rule(settings.false_accept, directory->size());
 
-  using Found = std::pair<Identity, std::optional<Sighting>>;
-  const auto identity_of = [&](const Sample& sample, const Voice& voice) -> Found {
-    const Listened test(model, sample, voice);
-    const Search found =
-        search(model, rule, list, lineup.entries_for(test.voiceprint.year), test.voiceprint, request.top);
-    const Verdict verdict{found.decision, found.best.empty() ? std::nullopt : std::optional(found.best[0].comparison)};
-    Identity identity{test.heard,
-                      answer_of(verdict, model, rule, explain_search(found, names, list, test.named()), settings)};
-    for (const auto& [index, comparison] : found.best) {
-      identity.candidates.push_back({names[index], comparison.llr, comparison.score, comparison.rarity});
+  const auto recognize_all = [&](const Sample& sample) {
+    std::vector<Recognition> found;
+    const auto add = [&](const Voice& voice) -> Identity& {
+      return found.emplace_back(recognize(*directory, rule, sample, voice, request.top, settings)).identity;
+    };
+    if (!request.timeline) {
+      for (const Voice& voice : hear_voices(ears.embedders, sample, ears.listening)) add(voice);
+      return found;
     }
-    if (found.best.empty()) return {identity, {}};
-    hold_to_own_threshold(rule, verdict, names[found.best[0].index], raised, identity.answer);
-    explain(model, list[found.best[0].index], test, identity.answer);
-    if (identity.answer.decision == Decision::match) identity.speaker = identity.candidates.front().speaker;
-    if (!matched_by_voice(identity.answer)) return {identity, {}};
-    return {identity, Sighting(*identity.speaker, sample, voice, *verdict.comparison, settings.renew)};
+    for (Talker& talker : hear_talkers(model, ears, sample, samples.size() == 1 ? settings.thread_count() : 1)) {
+      Identity& identity = add(talker.voice);
+      identity.voice = found.size();
+      identity.turns = std::move(talker.turns);
+    }
+    return found;
   };
-  Identification result{model.name, people.size()};
-  Ledger ledger(model, settings);
+  Identification result{model.name, directory->size(), request.timeline};
+  Ledger ledger(model, settings, "identify");
   hear_each(
-      samples, settings,
-      [&](size_t i) {
-        std::vector<Found> identities;
-        for (const Voice& voice : hear_voices(ears.embedders, samples[i], ears.listening)) {
-          identities.push_back(identity_of(samples[i], voice));
-        }
-        return identities;
-      },
-      [&](size_t, std::vector<Found> identities) {
-        for (auto& [identity, sighting] : identities) {
+      samples, settings, [&](size_t i) { return recognize_all(samples[i]); },
+      [&](size_t, std::vector<Recognition> found) {
+        for (auto& [identity, sighting] : found) {
           identity.answer.renewed = sighting && ledger.note(*sighting);
           result.results.push_back(std::move(identity));
         }
@@ -209,6 +113,19 @@ Identification identify(const IdentifyRequest& request, const Settings& settings
       settings.renew ? kHeldWithSpeech : kHeldWithoutSpeech);
   ledger.close();
   return result;
+}
+
+std::vector<Turn> Identification::turns() const {
+  std::vector<Turn> all;
+  ptrdiff_t start_of_file = 0;
+  for (const Identity& identity : results) {
+    if (identity.voice == 1) start_of_file = std::ssize(all);
+    const ptrdiff_t before = std::ssize(all);
+    for (const Span& span : identity.turns) all.push_back({span, &identity});
+    std::ranges::inplace_merge(all.begin() + start_of_file, all.begin() + before, all.end(), {},
+                               [](const Turn& turn) { return turn.span.start; });
+  }
+  return all;
 }
 
 }  // namespace earmark::api

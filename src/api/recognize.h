@@ -68,18 +68,32 @@ struct Identity {
   std::optional<std::string> speaker{};  // only for a match
   std::vector<Candidate> candidates{};
   std::string error{};  // why the file could not be read
+
+  // In a timeline.
+  size_t voice = 0;  // from 1 in each file
+  std::vector<Span> turns{};
+};
+
+struct Turn {
+  Span span;
+  const Identity* who;
 };
 
 struct Identification {
   std::string model;
   size_t enrolled = 0;
-  std::vector<Identity> results{};  // one per file, or per channel where channels differ
+  bool timeline = false;
+  std::vector<Identity> results{};  // one per file, or per channel where channels differ; in a timeline, per voice
   std::vector<Failure> failures{};
+
+  // File by file, in the order of time.
+  std::vector<Turn> turns() const;
 };
 
 struct IdentifyRequest {
   Sources sources;
-  size_t top = 5;  // candidates
+  size_t top = 5;         // candidates
+  bool timeline = false;  // tell apart the voices within each channel
 };
 
 Identification identify(const IdentifyRequest& request, const Settings& settings);

@@ -28,4 +28,7 @@ struct Scored {
 
 Scored score(const ScoreRequest& request, const Settings& settings);
 
+// Every pair among the enrolled recordings; in a large store, among those of some of the people.
+Scored score_enrolled(const Path& out, const Settings& settings);
+
 }  // namespace earmark::api

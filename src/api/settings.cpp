@@ -60,8 +60,10 @@ std::vector<Sample> read_samples(const Sources& sources, const Settings& setting
     if (std::ranges::count(sources.files, "-") + std::ranges::count(settings.transcripts, "-") > 1)
       throw InputError("standard input ('-') can be read only once");
     for (const Path& file : sources.files)
-      samples.push_back(
-          {.id = file.string(), .path = file, .channel = settings.channel, .is_text = is_text_file(file)});
+      samples.push_back({.id = (settings.bare_names ? file.filename() : file).string(),
+                         .path = file,
+                         .channel = settings.channel,
+                         .is_text = is_text_file(file)});
   }
   if (!settings.transcripts.empty() && settings.transcripts.size() != sources.files.size()) {
     throw InputError("give --transcript once for each file, in their order; a manifest has a column for it");

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <cmath>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "api/cache.h"
 #include "base/files.h"
 #include "base/progress.h"
 #include "data/manifest.h"
@@ -26,9 +29,12 @@ struct Settings {
   bool explain = false;            // list the words that weighed most
   bool raise_for_lambs = true;     // their thresholds
   std::vector<std::string> dates;  // of the files: one for all, or one for each. A manifest's own come first
-  bool keep_history = true;        // of matches, in the store
+  bool keep_history = true;        // of matches, and the log, in the store
   bool renew = false;              // voiceprints, from sure matches
   std::vector<std::string> where;
+  bool bare_names = false;                                   // know files by their names, without their folders
+  double longest_seconds = HUGE_VAL;                         // of a recording, over all its channels
+  std::shared_ptr<Cache> cache = std::make_shared<Cache>();  // copies of the settings share it
   OnProgress on_progress;
   std::function<void(const std::string&)> on_notice;
 
@@ -37,7 +43,7 @@ struct Settings {
 
   int thread_count() const;
   Listening listening(bool model_denoises) const {
-    return {.whole = whole, .denoise = denoise.value_or(model_denoises)};
+    return {.whole = whole, .denoise = denoise.value_or(model_denoises), .most_seconds = longest_seconds};
   }
   Path store_path() const;
   void notice(const std::string& text) const;

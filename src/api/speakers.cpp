@@ -23,7 +23,9 @@ int64_t Person::words() const {
   return sum;
 }
 
-Roster list_speakers(const Settings& settings) {
+Roster list_speakers(const Settings& settings) { return find_speakers("", {}, settings); }
+
+Roster find_speakers(const std::string& part, Page page, const Settings& settings) {
   Roster roster{settings.store_path()};
   const std::optional<Store> store = Store::open(roster.store);
   if (!store) return roster;
@@ -31,10 +33,25 @@ Roster list_speakers(const Settings& settings) {
   const StoreModel stored = store->model().value_or(StoreModel());
   roster.model = stored.name;
   roster.word_model = stored.words;
+  roster.total = store->count_names(composed(part));
+  if (!part.empty() || page.limit >= 0 || page.offset > 0) {
+    for (const std::string& name : store->names(composed(part), page))
+      roster.people.push_back({name, store->recordings_of(name)});
+    return roster;
+  }
   const std::vector<Recording> recordings = store->recordings();
   for (const auto own : by_speaker(recordings))
     roster.people.push_back({own.front().speaker, {own.begin(), own.end()}});
   return roster;
+}
+
+PackedSpeech kept_speech(const std::string& name, int64_t recording, const Settings& settings) {
+  const Store store = open_store(settings);
+  const Transaction reading = store.transaction(Transaction::Kind::read);
+  require_theirs({&recording, 1}, require_person(store, name));
+  std::optional<PackedSpeech> speech = store.speech_of(recording);
+  if (!speech) throw InputError("the store kept no audio of recording {}", recording);
+  return std::move(*speech);
 }
 
 Change rename_speaker(const std::string& from, const std::string& to, const Settings& settings) {
@@ -89,7 +106,7 @@ Change forget(const std::vector<std::string>& names, const std::vector<int64_t>&
     for (const int64_t id : doomed) store.remove(id);
     writing.commit();
   }
-  store.scrub();
+  scrub(store, settings);
   return {fmt::format("Forgot {} of {}.", count_of(doomed.size(), "recording"),
                       people.size() == 1 ? *people.begin() : count_of(people.size(), "speaker")),
           people.size(), doomed.size()};

@@ -22,6 +22,7 @@ struct Roster {
   Path store;
   std::string model{};  // empty while no voice is enrolled
   std::string word_model{};
+  size_t total = 0;  // on every page
   std::vector<Person> people{};
 };
 
@@ -33,6 +34,12 @@ struct Change {
 };
 
 Roster list_speakers(const Settings& settings);
+
+// Those whose name holds `part`, whatever its letter case.
+Roster find_speakers(const std::string& part, Page page, const Settings& settings);
+
+// Of one of the person's recordings, without its pauses.
+PackedSpeech kept_speech(const std::string& name, int64_t recording, const Settings& settings);
 
 Change rename_speaker(const std::string& from, const std::string& to, const Settings& settings);
 Change merge_speakers(const std::string& from, const std::string& into, bool force, const Settings& settings);

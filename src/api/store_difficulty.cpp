@@ -2,64 +2,134 @@
 
 #include <set>
 
+#include "api/directory.h"
 #include "api/people.h"
 #include "api/population.h"
 #include "decisions/reasons.h"
-#include "studies/outlook.h"
+#include "studies/lambs.h"
 
 namespace earmark::api {
+namespace {
 
-std::vector<Warning> enrollment_warnings(const Model& model, const std::vector<Added>& added,
+using Names = std::set<std::string>;
+
+// Without those who have no voice, or who have been forgotten meanwhile.
+template <typename Container>
+std::vector<HeardSpeaker> heard_speakers(const Model& model, const Store& store, const Container& names) {
+  std::vector<HeardSpeaker> people;
+  for (const std::string& name : names) {
+    if (const std::vector<Recording> own = store.recordings_of(name); !own.empty())
+      people.push_back(heard_speaker(model, own));
+  }
+  std::erase_if(people, [](const HeardSpeaker& person) { return person.utterances.empty(); });
+  return people;
+}
+
+// All of a short list. Of a long one, those that `outlooks` needs.
+Names company_of(const Names& subjects, const Model& model, const Store& store, const Settings& settings) {
+  constexpr size_t kNearest = 8;
+  const size_t listed = store.count_names();
+  const bool is_long = Directory::is_long(model, listed);
+  const std::vector<std::string> drawn = store.draw_names(is_long ? Crowd::kMostPeople : listed);
+  Names names(drawn.begin(), drawn.end());
+  if (!is_long) return names;
+  const auto directory = Directory::open(settings, {}, {});
+  for (const HeardSpeaker& person : heard_speakers(model, store, subjects)) {
+    names.insert(person.name);
+    const auto found = directory->search(Rule(settings.false_accept), model.enroll(person.recordings()), kNearest);
+    for (const Ranked& entry : found.search.best) names.insert(found.name(entry));
+  }
+  return names;
+}
+
+std::vector<Prediction> predict_in_store(const Names& names, const Model& model, const Store& store,
                                          const Settings& settings) {
+  const Names company = company_of(names, model, store, settings);
+  std::vector<HeardSpeaker> people;
+  {
+    const Transaction reading = store.transaction(Transaction::Kind::read);
+    require_fit(model, store.model(), store.path());
+    people = heard_speakers(model, store, company);
+  }
+  std::vector<size_t> subjects;
+  for (size_t p = 0; p < people.size(); ++p) {
+    if (names.contains(people[p].name)) subjects.push_back(p);
+  }
+  if (subjects.empty()) return {};
+  return predict_among(model, {people, subjects, store.count_names()}, settings);
+}
+
+}  // namespace
+
+std::vector<Prediction> predict_among(const Model& model, const Company& company, const Settings& settings) {
+  const auto& [people, subjects, listed] = company;
+  const std::vector<Outlook> found =
+      outlooks(model, people, subjects, listed, settings.false_accept, settings.thread_count());
+  std::vector<Prediction> predictions(subjects.size());
+  for (size_t s = 0; s < subjects.size(); ++s) {
+    const HeardSpeaker& person = people[subjects[s]];
+    predictions[s] = {person.name, person.utterances.size(), {found[s].as_target, found[s].as_impostor}};
+    predictions[s].warnings = warnings_of(found[s], person, people);
+    for (const auto& [other, level, confused] : found[s].neighbors)
+      predictions[s].nearest.push_back({people[other].name, level.score, level.llr, confused});
+  }
+  return predictions;
+}
+
+Predictions predict_enrolled(const std::string& name, const Settings& settings) {
+  settings.check();
+  const auto [model, recordings] = read_enrolled(settings, {}, name);
+  if (!model->plain) throw InputError("{} is not calibrated; `earmark difficulty predict` can do without", model->name);
+  Predictions result{model->name, {}, PredictRequest().threshold};
+  result.speakers = predict_in_store({recordings.front().speaker}, *model, open_store(settings), settings);
+  for (Prediction& one : result.speakers) one.threshold_raise = threshold_raise_of(model, one.speaker, settings);
+  return result;
+}
+
+std::vector<Warning> enrollment_warnings(const std::vector<Added>& added, const Settings& settings) {
   constexpr size_t kMostComparisons = 100'000'000;
-  std::set<std::string_view> names;
+  Names names;
   for (const Added& one : added) {
     if (one.seconds > 0) names.insert(one.speaker);
   }
-  if (names.empty() || !model.plain) return {};
-  const std::vector<Recording> recordings = open_store(settings).recordings();
-  const auto enrolled = by_speaker(recordings);
-  if (names.size() * enrolled.size() > kMostComparisons) {
+  if (names.empty()) return {};
+  const Store store = open_store(settings);
+  const auto model = kept_model(settings, store.model(), {});
+  if (!model->plain) return {};
+  if (names.size() * store.count_names() > kMostComparisons) {
     settings.notice("so many people were not checked against each other; `earmark difficulty predict` does that");
     return {};
   }
-  std::vector<HeardSpeaker> people;
-  std::vector<size_t> subjects;
-  for (const auto own : enrolled) {
-    HeardSpeaker person = heard_speaker(model, own);
-    if (person.utterances.empty()) continue;
-    if (names.contains(person.name)) subjects.push_back(people.size());
-    people.push_back(std::move(person));
-  }
-  if (subjects.empty()) return {};
-  const std::vector<Outlook> found = outlooks(model, people, subjects, settings.false_accept, settings.thread_count());
   std::vector<Warning> warnings;
-  for (size_t s = 0; s < subjects.size(); ++s) {
-    const HeardSpeaker& person = people[subjects[s]];
-    for (std::string& text : warnings_of(found[s], person, people)) warnings.push_back({person.name, std::move(text)});
+  for (Prediction& prediction : predict_in_store(names, *model, store, settings)) {
+    for (std::string& text : prediction.warnings) warnings.push_back({prediction.speaker, std::move(text)});
   }
   return warnings;
 }
 
-double RaisedThresholds::of(const std::string& name) {
-  if (!settings_.raise_for_lambs || model_.systems.empty()) return 0;
-  const std::scoped_lock lock(mutex_);
-  if (known_.contains(name)) return known_[name];
-  const Store store = open_store(settings_);
-  const Transaction reading = store.transaction(Transaction::Kind::read);
-  // Another process may have forgotten or re-embedded them since the answer was found.
-  require_fit(model_, store.model(), store.path());
-  const auto person_named = [&](const std::string& other) {
-    return heard_speaker(model_, require_person(store, other));
+double threshold_raise_of(const std::shared_ptr<const Model>& model, const std::string& name,
+                          const Settings& settings) {
+  struct Lambs {
+    std::shared_ptr<const Model> model;
+    LambThresholds thresholds;
   };
-  if (!lambs_) {
-    const std::vector<std::string> names = store.names_with_voices();
-    std::vector<HeardSpeaker> crowd;
-    for (const size_t p : Crowd::choose(names, names.size() < LambThresholds::kFewestPeople ? 0 : Crowd::kMostPeople))
-      crowd.push_back(person_named(names[p]));
-    lambs_.emplace(model_, crowd, settings_.thread_count());
+  std::shared_ptr<const Lambs> lambs;
+  std::vector<HeardSpeaker> person;
+  {
+    const Store store = open_store(settings);
+    const Transaction reading = store.transaction(Transaction::Kind::read);
+    // Another process may have re-embedded it since the answer was found.
+    require_fit(*model, store.model(), store.path());
+    const std::vector<std::string> crowd = store.draw_names(Crowd::kMostPeople);
+    if (crowd.size() < LambThresholds::kFewestPeople) return 0;
+    lambs = settings.cache->get<const Lambs>(
+        "lambs " + store.path().string(), version_of(store, *model), [&](const Lambs*) {
+          return std::make_shared<const Lambs>(
+              Lambs{model, {*model, heard_speakers(*model, store, crowd), settings.thread_count()}});
+        });
+    person = heard_speakers(*model, store, std::array{name});
   }
-  return known_[name] = lambs_->raise_for(person_named(name));
+  return person.empty() ? 0 : lambs->thresholds.raise_for(person.front());
 }
 
 }  // namespace earmark::api

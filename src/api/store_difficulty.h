@@ -1,33 +1,33 @@
 #pragma once
 
-#include <map>
-#include <mutex>
-#include <optional>
+#include <memory>
+#include <span>
 #include <string>
 
+#include "api/difficulty.h"
 #include "api/enroll.h"
-#include "recognizers/model.h"
-#include "studies/lambs.h"
+#include "studies/crowd.h"
 
-// What enrolling and recognizing learn from the other people in the store.
+// What can be said of a person from the other people in a list.
 namespace earmark::api {
 
-// Of the people who have just been given recordings.
-std::vector<Warning> enrollment_warnings(const Model& model, const std::vector<Added>& added, const Settings& settings);
-
-// It reads nothing until it is first asked, which is only for a match. Threads may share it.
-class RaisedThresholds {
- public:
-  RaisedThresholds(const Model& model, const Settings& settings) : model_(model), settings_(settings) {}
-
-  double of(const std::string& name);
-
- private:
-  const Model& model_;
-  const Settings& settings_;
-  std::mutex mutex_;
-  std::optional<LambThresholds> lambs_;
-  std::map<std::string, double> known_;
+// As `outlooks` takes them.
+struct Company {
+  std::span<const HeardSpeaker> people;
+  std::span<const size_t> subjects;
+  size_t listed;
 };
+
+// Without the raises of their thresholds.
+std::vector<Prediction> predict_among(const Model& model, const Company& company, const Settings& settings);
+
+// Of one enrolled voice, at a cost that hardly grows with the store.
+Predictions predict_enrolled(const std::string& name, const Settings& settings);
+
+// Of the people who have just been given recordings.
+std::vector<Warning> enrollment_warnings(const std::vector<Added>& added, const Settings& settings);
+
+// In `rarity`; 0 for all but lambs.
+double threshold_raise_of(const std::shared_ptr<const Model>& model, const std::string& name, const Settings& settings);
 
 }  // namespace earmark::api

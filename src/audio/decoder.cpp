@@ -18,8 +18,12 @@ namespace earmark {
 
 class Decoder::Stream {
  public:
-  Stream(const Path& path, Span span, int rate)
-      : demuxer_(path), rate_(rate), packet_(av_packet_alloc()), frame_(av_frame_alloc()) {
+  Stream(const Path& path, Span span, int rate, size_t block)
+      : demuxer_(path, block < kBlock),
+        rate_(rate),
+        block_(block),
+        packet_(av_packet_alloc()),
+        frame_(av_frame_alloc()) {
     open_codec();
     // Lossy codecs need a run-up to settle after a jump.
     constexpr double kRunUp = 1;
@@ -36,9 +40,12 @@ class Decoder::Stream {
 
   const std::string& name() const { return demuxer_.name(); }
   size_t channels() const { return pending_.size(); }
+  double stated_seconds() const {
+    return static_cast<double>(std::max<int64_t>(0, demuxer_.stream().duration)) * av_q2d(demuxer_.stream().time_base);
+  }
 
   bool read(std::vector<Sound>& block) {
-    const size_t wanted = std::min(kBlock, to_give_);
+    const size_t wanted = std::min(block_, to_give_);
     while (true) {
       const size_t skipped = std::min(to_skip_, pending_.front().size());
       drop(skipped);
@@ -133,6 +140,7 @@ class Decoder::Stream {
 
   Demuxer demuxer_;
   int rate_;
+  size_t block_;
   Handle<AVCodecContext, avcodec_free_context> codec_;
   Handle<AVPacket, av_packet_free> packet_;
   Handle<AVFrame, av_frame_free> frame_;
@@ -146,13 +154,16 @@ class Decoder::Stream {
   bool ended_ = false;
 };
 
-Decoder::Decoder(const Path& path, Span span, int rate) : stream_(std::make_unique<Stream>(path, span, rate)) {}
+Decoder::Decoder(const Path& path, Span span, int rate, size_t block)
+    : stream_(std::make_unique<Stream>(path, span, rate, block)) {}
 
 Decoder::~Decoder() = default;
 
 const std::string& Decoder::name() const { return stream_->name(); }
 
 size_t Decoder::channels() const { return stream_->channels(); }
+
+double Decoder::stated_seconds() const { return stream_->stated_seconds(); }
 
 bool Decoder::read(std::vector<Sound>& block) { return stream_->read(block); }
 

@@ -20,7 +20,8 @@ class Decoder {
   // About eight seconds. Blocks do not depend on how the file was packetized, so neither does any result.
   static constexpr size_t kBlock = size_t{1} << 17;
 
-  explicit Decoder(const Path& path, Span span = {}, int rate = kSampleRate);
+  // With a shorter `block`, it waits for no more of a pipe than that takes.
+  explicit Decoder(const Path& path, Span span = {}, int rate = kSampleRate, size_t block = kBlock);
   ~Decoder();
   Decoder(const Decoder&) = delete;
   Decoder& operator=(const Decoder&) = delete;
@@ -28,7 +29,10 @@ class Decoder {
   const std::string& name() const;
   size_t channels() const;
 
-  // `kBlock` samples of each channel, or fewer in the last block. False when none are left.
+  // What the header says, which may be wrong; 0 if it does not.
+  double stated_seconds() const;
+
+  // A block of each channel, or less at the end. False when none are left.
   bool read(std::vector<Sound>& block);
 
  private:

@@ -25,6 +25,7 @@ constexpr const char* kMediaFormats =
     "mpeg,mpegts,mxf,nistsphere,nut,ogg,rm,shn,sox,tta,voc,w64,wav,wv";
 
 constexpr int kBufferSize = 1 << 16;
+constexpr int kShortPacket = 1024;
 
 }  // namespace
 
@@ -34,7 +35,7 @@ std::string ffmpeg_message(int status) {
   return text.data();
 }
 
-Demuxer::Demuxer(const Path& path) : file_(path) {
+Demuxer::Demuxer(const Path& path, bool live) : file_(path), most_read_(live ? kShortPacket : kBufferSize) {
   static std::once_flag silenced;
   std::call_once(silenced, av_log_set_level, AV_LOG_QUIET);
 
@@ -96,7 +97,8 @@ bool Demuxer::read(AVPacket& packet) {
   while (true) {
     av_packet_unref(&packet);
     // The packet that is searched is short, and the rest are long.
-    if (wav_) av_opt_set_int(container_->priv_data, "max_size", std::exchange(started_, true) ? kBufferSize : 1024, 0);
+    if (wav_)
+      av_opt_set_int(container_->priv_data, "max_size", std::exchange(started_, true) ? most_read_ : kShortPacket, 0);
     const int status = av_read_frame(container_.get(), &packet);
     rethrow_read_failure();
     // A recording that was cut off is good up to the cut, whatever the demuxer makes of its last bytes.
@@ -119,6 +121,7 @@ void Demuxer::rethrow_read_failure() const {
 int Demuxer::read_bytes(void* self, uint8_t* buffer, int size) {
   auto& demuxer = *static_cast<Demuxer*>(self);
   auto* bytes = reinterpret_cast<char*>(buffer);
+  size = std::min(size, demuxer.most_read_);
   try {
     size_t count = demuxer.unread_.copy(bytes, static_cast<size_t>(size));
     demuxer.unread_.erase(0, count);

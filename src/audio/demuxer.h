@@ -17,7 +17,8 @@ namespace earmark {
 // media, so a playlist or a reference inside the file cannot make it open anything else.
 class Demuxer {
  public:
-  explicit Demuxer(const Path& path);
+  // One that is `live` reads little ahead.
+  Demuxer(const Path& path, bool live);
 
   const AVStream& stream() const { return *stream_; }
   const std::string& name() const { return file_.name(); }
@@ -38,6 +39,7 @@ class Demuxer {
   void rethrow_read_failure() const;
 
   InputFile file_;
+  int most_read_;  // at a time, in bytes
   bool wav_ = false;
   bool started_ = false;
   std::string unread_;  // a pipe's first bytes, already looked at

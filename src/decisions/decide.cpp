@@ -44,7 +44,7 @@ Verdict judge(const Model& model, const Rule& rule, const Voiceprint& enrolled, 
 }
 
 Search search(const Model& model, const Rule& rule, std::span<const Voiceprint> list, std::span<const uint32_t> entries,
-              const Voiceprint& voice, size_t top) {
+              const Voiceprint& voice, size_t top, Remainder remainder) {
   Search found;
   std::vector<Trial> trials;
   for (const uint32_t i : entries) {
@@ -52,7 +52,7 @@ Search search(const Model& model, const Rule& rule, std::span<const Voiceprint> 
   }
   if (trials.empty()) return found;
   const Matrix scores = model.system_scores(list, {&voice, 1}, trials);
-  double ratios = 0;
+  double ratios = remainder.ratios;
   for (size_t t = 0; t < trials.size(); ++t) {
     const size_t i = trials[t].enrollment;
     ratios += std::exp(
@@ -72,7 +72,7 @@ Search search(const Model& model, const Rule& rule, std::span<const Voiceprint> 
     found.tied = trials.size() > 1 && rule.accepts(found.best[1].comparison) &&
                  first.llr - found.best[1].comparison.llr < least_lead;
     found.decision = found.tied ? Decision::cannot_tell : Decision::match;
-  } else if (std::log(ratios / static_cast<double>(trials.size())) <= first.no_match_llr) {
+  } else if (std::log(ratios / static_cast<double>(trials.size() + remainder.people)) <= first.no_match_llr) {
     // The mean of the ratios is the ratio for "someone on the list" against "a stranger".
     found.decision = Decision::no_match;
   }

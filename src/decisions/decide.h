@@ -32,6 +32,8 @@ class Rule {
   bool accepts(const Comparison& comparison, double raise = 0) const;
   Decision decide(const Comparison& comparison) const;
 
+  // The `rarity` that a match takes.
+  double threshold() const { return least_rarity_; }
   bool extrapolated() const { return rate_each_ < kRarestMeasuredRate; }
 
  private:
@@ -61,8 +63,14 @@ struct Search {
   bool tied = false;         // the first two both match, and neither leads
 };
 
-// Among the `entries` of `list`, whose number `rule` is for.
+// The people of a long list who are too far from a voice to be compared in full.
+struct Remainder {
+  size_t people = 0;
+  double ratios = 0;  // the sum of their likelihood ratios
+};
+
+// Among the `entries` of `list` and the `remainder`, whose number `rule` is for.
 Search search(const Model& model, const Rule& rule, std::span<const Voiceprint> list, std::span<const uint32_t> entries,
-              const Voiceprint& voice, size_t top);
+              const Voiceprint& voice, size_t top, Remainder remainder = {});
 
 }  // namespace earmark

@@ -42,7 +42,7 @@ Extractor::Extractor(const Embedders& embedders, Listening listening) : embedder
 
 void Extractor::feed(SoundView block) {
   if (gate_) {
-    gate_->feed(block, waiting_);
+    gate_->feed(block, waiting_, listening_.keep_seconds > 0 ? &voice_.splices : nullptr);
   } else {
     waiting_.insert(waiting_.end(), block.begin(), block.end());
   }

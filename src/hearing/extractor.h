@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <optional>
 
 #include "audio/sound.h"
@@ -12,15 +13,17 @@ namespace earmark {
 struct Listening {
   bool whole = false;  // use all the audio, with no speech detection
   bool denoise = false;
-  bool measure = true;          // the conditions, which only a calibration and the networks need
-  double keep_seconds = 0;      // of the speech itself, from its start
-  std::optional<Cues> words{};  // what a text has to have; without it, none is read
+  bool measure = true;             // the conditions, which only a calibration and the networks need
+  double keep_seconds = 0;         // of the speech itself, from its start
+  double most_seconds = HUGE_VAL;  // of a recording's channels together; a longer one is an error
+  std::optional<Cues> words{};     // what a text has to have; without it, none is read
 };
 
 struct Voice {
   int channel = 0;  // from 1; 0 when the recording has only this voice
   Evidence evidence;
   Sound speech;
+  std::vector<Splice> splices{};  // of `speech`, and maybe beyond what was kept
 };
 
 // Turns one channel into evidence, block by block and in flat memory. A copy carries on from the same point.

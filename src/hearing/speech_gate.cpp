@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "audio/decoder.h"
 #include "math/matrix.h"
 #include "neural/embedded.h"
 
@@ -38,14 +39,14 @@ void soften_splice(Sound& before, Sound& after) {
 
 SpeechGate::SpeechGate() : state_(detector().start()) {}
 
-void SpeechGate::feed(SoundView block, Sound& speech) {
+void SpeechGate::feed(SoundView block, Sound& speech, std::vector<Splice>* splices) {
   // The detector misses quiet speech, so it hears the stream at a gain set by the loudest moment so far.
   constexpr double kLeastPeakDb = -20;
   constexpr double kMostGainDb = 60;
   Sound heard(block.begin(), block.end());
   heard.resize((block.size() + kChunk - 1) / kChunk * kChunk);
-  constexpr double kFadeDb = 6;
-  loudest_db_ -= kFadeDb;
+  constexpr double kFadeDbEachBlock = 6;
+  loudest_db_ -= kFadeDbEachBlock * static_cast<double>(std::exchange(last_block_, block.size())) / Decoder::kBlock;
   for (size_t at = 0; at < heard.size(); at += kChunk) {
     loudest_db_ = std::max(loudest_db_, level_db(SoundView(heard).subspan(at, kChunk)));
   }
@@ -55,7 +56,14 @@ void SpeechGate::feed(SoundView block, Sound& speech) {
   for (const float probability : detector()(state_, heard)) {
     const SoundView chunk = block.first(std::min(kChunk, block.size()));
     block = block.subspan(chunk.size());
+    const size_t before = speech.size();
     take(chunk, probability, speech);
+    samples_heard_ += chunk.size();
+    // Whatever was passed on reaches up to the present.
+    const size_t start = std::exchange(samples_passed_, samples_passed_ + speech.size() - before);
+    if (start == samples_passed_ || samples_heard_ - samples_passed_ == samples_cut_) continue;
+    samples_cut_ = samples_heard_ - samples_passed_;
+    if (splices != nullptr) splices->push_back({start, start + samples_cut_});
   }
 }
 

@@ -8,13 +8,19 @@
 
 namespace earmark {
 
+// Where speech goes on after something was cut out, in samples.
+struct Splice {
+  size_t in_speech = 0;
+  size_t in_source = 0;
+};
+
 // Passes on the speech in a stream, with a little of the pause on either side.
 class SpeechGate {
  public:
   SpeechGate();
 
   // Appends to `speech`. All blocks but the last are a whole number of Silero's chunks.
-  void feed(SoundView block, Sound& speech);
+  void feed(SoundView block, Sound& speech, std::vector<Splice>* splices = nullptr);
 
   // Without the margins.
   double seconds_found() const { return seconds_of(chunks_found_ * Silero::kChunk); }
@@ -31,6 +37,10 @@ class SpeechGate {
   bool cut_ = false;  // whether anything was dropped since the last speech
   size_t margin_left_ = 0;
   size_t chunks_found_ = 0;
+  size_t last_block_ = 0;
+  size_t samples_heard_ = 0;
+  size_t samples_passed_ = 0;
+  size_t samples_cut_ = 0;  // before the latest speech
 };
 
 }  // namespace earmark

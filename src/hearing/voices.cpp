@@ -31,6 +31,7 @@ void join(Voice& voice, Voice other) {
   if (other.evidence.conditions.snr_db > voice.evidence.conditions.snr_db) {
     voice.evidence = std::move(other.evidence);
     voice.speech = std::move(other.speech);
+    voice.splices = std::move(other.splices);
   }
 }
 
@@ -59,6 +60,32 @@ std::vector<Voice> distinct_voices(std::vector<Extractor>& extractors, const std
   return voices;
 }
 
+// Reads a recording's blocks, and refuses it once they pass a limit.
+class LimitedDecoder : public Decoder {
+ public:
+  LimitedDecoder(const Sample& sample, double most_seconds) : Decoder(sample.path, sample.span), most_(most_seconds) {}
+
+  bool seems_too_long() const { return stated_seconds() * static_cast<double>(channels()) > most_; }
+
+  bool next(std::vector<Sound>& block) {
+    if (!read(block)) return false;
+    seconds_ += seconds_of(block.front().size() * block.size());
+    if (seconds_ <= most_) return true;
+    throw InputError("{}: it is longer than {:g} minutes, counting each channel, which is the limit here; split it",
+                     name(), most_ / 60);
+  }
+
+ private:
+  double most_;
+  double seconds_ = 0;
+};
+
+// Decoding alone is many times quicker than listening, and a header may be wrong.
+void check_length(const Sample& sample, double most_seconds) {
+  LimitedDecoder decoder(sample, most_seconds);
+  for (std::vector<Sound> block; decoder.next(block);) block.clear();
+}
+
 std::vector<Voice> hear_sound(const Embedders& embedders, const Sample& sample, Listening listening) {
   if (is_imported(sample)) {
     std::vector<Voice> voices(1);
@@ -66,12 +93,14 @@ std::vector<Voice> hear_sound(const Embedders& embedders, const Sample& sample, 
     voices.front().evidence.line = sample.line;
     return voices;
   }
-  Decoder decoder(sample.path, sample.span);
+  LimitedDecoder decoder(sample, listening.most_seconds);
+  if (decoder.seems_too_long() && std::filesystem::is_regular_file(sample.path))
+    check_length(sample, listening.most_seconds);
   const int channel = chosen_channel(decoder, sample);
   const bool one_track = channel > 0 || decoder.channels() == 1;
   std::vector<Extractor> extractors = {Extractor(embedders, listening)};
   std::vector<Envelope> envelopes(decoder.channels());
-  for (std::vector<Sound> block; decoder.read(block);) {
+  for (std::vector<Sound> block; decoder.next(block);) {
     if (one_track) {
       extractors.front().feed(block[static_cast<size_t>(std::max(1, channel)) - 1]);
       continue;

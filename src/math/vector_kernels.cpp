@@ -114,6 +114,17 @@ void SumColumns(const float* values, size_t rows, size_t columns, float* sums) {
   }
 }
 
+void DotCodes(std::span<const int8_t> codes, std::span<const float> values, float* products) {
+  const hn::Rebind<int8_t, IntTag> bytes;
+  for (const int8_t* row = codes.data(); row != codes.data() + codes.size(); row += values.size()) {
+    Floats sums = hn::Zero(kFloats);
+    for (size_t i = 0; i < values.size(); i += kLanes)
+      sums =
+          hn::MulAdd(hn::ConvertTo(kFloats, hn::PromoteTo(kInts, hn::LoadU(bytes, row + i))), load(&values[i]), sums);
+    *products++ = sum_of_lanes(sums);
+  }
+}
+
 void Sigmoid(float* values, size_t count) {
   for (size_t i = 0; i < count; i += kLanes) store(sigmoid(load(values + i)), values + i);
 }
@@ -126,7 +137,7 @@ namespace earmark::kernels {
 
 HWY_EXPORT(Dot);
 HWY_EXPORT(DotProducts);
-
+HWY_EXPORT(DotCodes);
 HWY_EXPORT(GatherGroup);
 HWY_EXPORT(Exponentiate);
 HWY_EXPORT(SumColumns);
@@ -137,6 +148,10 @@ float dot(const float* a, const float* b, size_t count) { return HWY_DYNAMIC_DIS
 void dot_products(std::span<const float* const> left, std::span<const float* const> right, size_t length,
                   float* products) {
   HWY_DYNAMIC_DISPATCH(DotProducts)(left, right, length, products);
+}
+
+void dot_codes(std::span<const int8_t> codes, std::span<const float> values, float* products) {
+  HWY_DYNAMIC_DISPATCH(DotCodes)(codes, values, products);
 }
 
 void gather_group(const float* table, std::span<const uint32_t> indexes, const float* weights, float* sums) {

@@ -12,6 +12,9 @@ float dot(const float* a, const float* b, size_t count);
 void dot_products(std::span<const float* const> left, std::span<const float* const> right, size_t length,
                   float* products);
 
+// products[r] = row r of `codes` . values. The rows are as long as `values`, which is a multiple of 16.
+void dot_codes(std::span<const int8_t> codes, std::span<const float> values, float* products);
+
 // sums = the sum over n of weights[n] times row indexes[n] of `table`, whose rows are 16 long.
 void gather_group(const float* table, std::span<const uint32_t> indexes, const float* weights, float* sums);
 

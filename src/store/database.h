@@ -67,6 +67,7 @@ class Database {
   }
 
   void run_script(const char* sql) const;
+  size_t changed_rows() const { return static_cast<size_t>(sqlite3_changes(handle())); }
   int64_t last_id() const { return sqlite3_last_insert_rowid(handle()); }
 
   // Throws StoreError for anything but success.

@@ -1,16 +1,19 @@
 #include "store/store.h"
 
 #include <fcntl.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
-
+#include <mutex>
 #include <system_error>
 
 #include "base/bytes.h"
 #include "base/error.h"
+#include "base/hash.h"
 #include "base/text.h"
+#include "store/schema.h"
 
 namespace earmark {
 namespace {
@@ -20,59 +23,15 @@ namespace fs = std::filesystem;
 constexpr int64_t kApplicationId = 0x45524d4b;  // "ERMK"
 constexpr int64_t kVersion = 1;
 
-constexpr const char* kSchema = R"(
-CREATE TABLE model (
-  id INTEGER PRIMARY KEY CHECK (id = 1),
-  name TEXT NOT NULL,
-  fingerprint TEXT NOT NULL);
-CREATE TABLE word_model (
-  id INTEGER PRIMARY KEY CHECK (id = 1),
-  name TEXT NOT NULL);
-CREATE TABLE speakers (
-  id INTEGER PRIMARY KEY,
-  name TEXT NOT NULL UNIQUE,
-  folded_name TEXT NOT NULL,
-  born INTEGER);
-CREATE INDEX speakers_by_folded_name ON speakers (folded_name);
-CREATE TABLE samples (
-  id INTEGER PRIMARY KEY AUTOINCREMENT,
-  speaker INTEGER NOT NULL REFERENCES speakers,
-  source TEXT NOT NULL,
-  date TEXT,
-  added TEXT NOT NULL,
-  digest TEXT NOT NULL,
-  seconds REAL NOT NULL,
-  renewal INTEGER NOT NULL);
-CREATE INDEX samples_by_speaker ON samples (speaker);
-CREATE INDEX samples_by_digest ON samples (digest);
-CREATE TABLE speech (
-  sample INTEGER PRIMARY KEY REFERENCES samples ON DELETE CASCADE,
-  step REAL NOT NULL,
-  pcm BLOB NOT NULL);
-CREATE TABLE texts (
-  sample INTEGER PRIMARY KEY REFERENCES samples ON DELETE CASCADE,
-  words INTEGER NOT NULL,
-  bytes BLOB NOT NULL);
-CREATE TABLE evidence (
-  sample INTEGER NOT NULL REFERENCES samples ON DELETE CASCADE,
-  fingerprint TEXT NOT NULL,
-  bytes BLOB NOT NULL,
-  PRIMARY KEY (sample, fingerprint));
-CREATE TABLE matches (
-  id INTEGER PRIMARY KEY,
-  speaker INTEGER NOT NULL REFERENCES speakers ON DELETE CASCADE,
-  date TEXT NOT NULL,
-  digest TEXT NOT NULL,
-  llr REAL NOT NULL,
-  rarity REAL NOT NULL,
-  fingerprint TEXT NOT NULL,
-  enrollment INTEGER NOT NULL,
-  UNIQUE (speaker, digest));
-)";
-
 // Of the row of `speakers` at hand.
 constexpr std::string_view kLatestSupervised =
     "(SELECT max(id) FROM samples WHERE speaker = speakers.id AND NOT renewal AND seconds > 0)";
+
+std::vector<std::string> first_column(Statement row) {
+  std::vector<std::string> cells;
+  while (row.next()) cells.push_back(row.bytes(0));
+  return cells;
+}
 
 void create_private_file(const Path& path) {
   const Path folder = fs::absolute(path).parent_path();
@@ -115,6 +74,9 @@ std::optional<Store> Store::open(const Path& path) {
 
 Store Store::open_or_create(const Path& path) {
   if (std::optional<Store> existing = open(path)) return std::move(*existing);
+  // Closing a file drops the locks that the process's other threads hold on it, so only one may create it.
+  static std::mutex creation;
+  const std::scoped_lock lock(creation);
   if (!fs::exists(path)) create_private_file(path);
   fs::permissions(path, fs::perms::owner_read | fs::perms::owner_write);
   Store store(path);
@@ -122,9 +84,9 @@ Store Store::open_or_create(const Path& path) {
     const Transaction creating = store.transaction(Transaction::Kind::write);
     // Another process may have come first.
     if (store.is_blank()) {
-      store.database_.run_script(
-          fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; {}", kApplicationId, kVersion, kSchema)
-              .c_str());
+      store.database_.run_script(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; {}", kApplicationId,
+                                             kVersion, kStoreSchema)
+                                     .c_str());
     }
     creating.commit();
   }
@@ -176,12 +138,40 @@ std::optional<PackedSpeech> Store::speech_of(int64_t recording) const {
   return PackedSpeech{row.real(0), row.bytes(1)};
 }
 
-std::vector<std::string> Store::names_with_voices() const {
+Revision Store::revision() const {
+  return {database_.integer("SELECT edit FROM revision"), database_.integer("SELECT max(id) FROM samples")};
+}
+
+std::vector<std::string> Store::names(const std::string& part, Page page) const {
+  return first_column(
+      database_.query("SELECT name FROM speakers WHERE instr(folded_name, ?) ORDER BY name LIMIT ? OFFSET ?",
+                      case_folded(part), page.limit, page.offset));
+}
+
+size_t Store::count_names(const std::string& part) const {
+  return static_cast<size_t>(
+      part.empty() ? database_.integer("SELECT count(*) FROM speakers")
+                   : database_.integer("SELECT count(*) FROM speakers WHERE instr(folded_name, ?)", case_folded(part)));
+}
+
+std::vector<std::string> Store::draw_names(size_t most) const {
+  return first_column(database_.query(
+      "SELECT name FROM speakers WHERE EXISTS (SELECT 1 FROM samples WHERE speaker = speakers.id AND seconds > 0) "
+      "ORDER BY lot LIMIT ?",
+      static_cast<int64_t>(most)));
+}
+
+void Store::each_voice(int64_t after, const std::function<void(int64_t, const std::string&)>& visit) const {
   Statement row = database_.query(
-      "SELECT name FROM speakers WHERE id IN (SELECT speaker FROM samples WHERE seconds > 0) ORDER BY name");
-  std::vector<std::string> names;
-  while (row.next()) names.push_back(row.bytes(0));
-  return names;
+      fmt::format("SELECT speaker, bytes FROM samples INDEXED BY samples_by_speaker CROSS JOIN evidence "
+                  "ON sample = id WHERE {} ORDER BY speaker, id",
+                  after == 0 ? "id > ?" : "speaker IN (SELECT speaker FROM samples WHERE id > ?)"),
+      after);
+  while (row.next()) visit(row.integer(0), row.bytes(1));
+}
+
+std::vector<Recording> Store::recordings_of(const std::vector<int64_t>& people) const {
+  return select("speakers.id IN (SELECT value FROM json_each(?))", fmt::format("{}", people));
 }
 
 std::string Store::name_like(const std::string& name) const {
@@ -191,7 +181,8 @@ std::string Store::name_like(const std::string& name) const {
 }
 
 int64_t Store::speaker_id(const std::string& name) {
-  database_.run("INSERT OR IGNORE INTO speakers (name, folded_name) VALUES (?, ?)", name, case_folded(name));
+  database_.run("INSERT OR IGNORE INTO speakers (name, folded_name, lot) VALUES (?, ?, ?)", name, case_folded(name),
+                lot_of(name));
   return database_.integer("SELECT id FROM speakers WHERE name = ?", name);
 }
 
@@ -248,7 +239,8 @@ void Store::move_recordings(const std::string& from, const std::string& to) {
   const int64_t old_id = speaker_id(from);
   const int64_t new_id = speaker_id(to);
   database_.run("UPDATE samples SET speaker = ? WHERE speaker = ?", new_id, old_id);
-  database_.run("UPDATE OR IGNORE matches SET speaker = ? WHERE speaker = ?", new_id, old_id);
+  for (const char* table : {"matches", "log", "raises", "alerts"})
+    database_.run(fmt::format("UPDATE OR IGNORE {} SET speaker = ? WHERE speaker = ?", table), new_id, old_id);
   database_.run("UPDATE speakers SET born = coalesce(born, (SELECT born FROM speakers WHERE id = ?2)) WHERE id = ?1",
                 new_id, old_id);
   database_.run("DELETE FROM speakers WHERE id = ?", old_id);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -26,6 +27,8 @@ struct Recording {
   int64_t words = 0;
   bool renewal = false;  // it was taken from a match, with nobody watching
   int64_t born = 0;      // the speaker's year, or 0. `add` keeps it unless they have one
+
+  bool operator==(const Recording&) const = default;
 };
 
 // A time that someone was recognized by voice.
@@ -45,6 +48,20 @@ struct StoreModel {
   std::string words{};  // of the model for texts
 };
 
+// Two states of a store that agree in both hold the same voices and texts. With only `edit` the same, recordings were
+// added.
+struct Revision {
+  int64_t edit = 0;
+  int64_t last_recording = 0;
+
+  bool operator==(const Revision&) const = default;
+};
+
+struct Page {
+  int64_t offset = 0;
+  int64_t limit = -1;  // none
+};
+
 // People and their recordings, in one SQLite file that only its owner can read. docs/formats.md has the schema.
 // Callers put each operation in a `transaction`.
 class Store {
@@ -55,6 +72,8 @@ class Store {
 
   Transaction transaction(Transaction::Kind kind) const { return {database_, kind}; }
   const Path& path() const { return database_.path(); }
+  const Database& database() const { return database_; }
+  Revision revision() const;
 
   // Null while nobody is enrolled.
   std::optional<StoreModel> model() const;
@@ -67,7 +86,17 @@ class Store {
   std::vector<Recording> recordings_with(const std::string& digest) const;
   std::optional<PackedSpeech> speech_of(int64_t recording) const;
 
-  std::vector<std::string> names_with_voices() const;
+  // Of the names that hold `part`, whatever its letter case, in order.
+  std::vector<std::string> names(const std::string& part, Page page) const;
+  size_t count_names(const std::string& part = "") const;
+
+  // Of those who have a voice, the first by `lot_of`.
+  std::vector<std::string> draw_names(size_t most) const;
+
+  // For a list too long to hold by name. It gives the evidence of each person who has a recording later than `after`,
+  // with a number for them that stands until the next edit. Those numbers rise.
+  void each_voice(int64_t after, const std::function<void(int64_t person, const std::string& evidence)>& visit) const;
+  std::vector<Recording> recordings_of(const std::vector<int64_t>& people) const;
 
   // An enrolled name that is `name` but for letter case, or `name` itself. Empty if there is none.
   std::string name_like(const std::string& name) const;
@@ -85,7 +114,7 @@ class Store {
   void add_match(const Match& match, const std::string& fingerprint);
   std::vector<Match> matches_of(const std::string& speaker) const;
 
-  // To a new name, or into an enrolled one, with their matches and birth year.
+  // To a new name, or into an enrolled one, with all that is known of them.
   void move_recordings(const std::string& from, const std::string& to);
 
   // A person goes with their last recording, and their renewals with the last supervised one that has a voice.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/hash.h"
+
 namespace earmark {
 
 Recordings HeardSpeaker::recordings() const {
@@ -76,13 +78,8 @@ Level own_level(const Model& model, const HeardSpeaker& speaker, std::span<const
 }
 
 std::vector<size_t> Crowd::choose(std::span<const std::string> names, size_t most) {
-  std::vector<std::pair<uint64_t, size_t>> hashed(names.size());
-  for (size_t i = 0; i < names.size(); ++i) {
-    // FNV-1a, stirred once more for names that differ only at the end.
-    uint64_t hash = 0xcbf29ce484222325;
-    for (const char c : names[i]) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3;
-    hashed[i] = {(hash ^ hash >> 32) * 0x9e3779b97f4a7c15, i};
-  }
+  std::vector<std::pair<int64_t, size_t>> hashed(names.size());
+  for (size_t i = 0; i < names.size(); ++i) hashed[i] = {lot_of(names[i]), i};
   std::vector<size_t> chosen(std::min(most, names.size()));
   std::ranges::partial_sort(hashed, hashed.begin() + std::ssize(chosen));
   for (size_t i = 0; i < chosen.size(); ++i) chosen[i] = hashed[i].second;

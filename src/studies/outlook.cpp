@@ -125,7 +125,7 @@ std::vector<HeardSpeaker> crowd_among(std::span<const HeardSpeaker> people, size
 }
 
 std::vector<Outlook> outlooks(const Model& model, std::span<const HeardSpeaker> people,
-                              std::span<const size_t> subjects, double false_accept, int threads) {
+                              std::span<const size_t> subjects, size_t listed, double false_accept, int threads) {
   constexpr size_t kUtterancesInCrowd = 3;
   constexpr size_t kMostTrialsAtOnce = 500'000;
   std::vector<Recordings> all(people.size());
@@ -135,8 +135,7 @@ std::vector<Outlook> outlooks(const Model& model, std::span<const HeardSpeaker> 
   const Crowd crowd(model, sample, kUtterancesInCrowd, threads);
   const Yardstick height(model, sample, crowd, threads);
   // In a long list everyone has some stranger above the threshold, and a warning that all get says nothing.
-  const double among_so_many =
-      normal_upper_quantile(false_accept / std::max(1.0, static_cast<double>(people.size()) / 10));
+  const double among_so_many = normal_upper_quantile(false_accept / std::max(1.0, static_cast<double>(listed) / 10));
 
   std::vector<Outlook> found(subjects.size());
   parallel_runs(subjects.size(), std::clamp<size_t>(kMostTrialsAtOnce / people.size(), 1, 32), threads,

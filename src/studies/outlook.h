@@ -25,8 +25,9 @@ struct Outlook {
 };
 
 // For each of the `subjects`, which are indexes of `people`. An uncalibrated model needs at least three people.
+// Of a long list of `listed` people, they need only be the subjects, those nearest to them, and `crowd_among` it.
 std::vector<Outlook> outlooks(const Model& model, std::span<const HeardSpeaker> people,
-                              std::span<const size_t> subjects, double false_accept, int threads);
+                              std::span<const size_t> subjects, size_t listed, double false_accept, int threads);
 
 // Those that `Crowd::choose` names.
 std::vector<HeardSpeaker> crowd_among(std::span<const HeardSpeaker> people, size_t most = Crowd::kMostPeople);

@@ -1,0 +1,91 @@
+#include "api/log.h"
+
+#include <fmt/chrono.h>
+
+#include <ctime>
+
+#include "api/people.h"
+#include "base/text.h"
+#include "data/date.h"
+#include "data/table.h"
+
+namespace earmark::api {
+namespace {
+
+// With `later`, of the next year, month or day.
+int64_t local_midnight(const std::string& date, int later) {
+  const std::string iso = is_today(date) ? local_time(std::time(nullptr)).substr(0, 10) : iso_date(date);
+  const auto part = [&](size_t at, size_t size) {
+    return at < iso.size() ? std::stoi(iso.substr(at, size)) + (at + size == iso.size() ? later : 0) : 1;
+  };
+  std::tm time{.tm_mday = part(8, 2), .tm_mon = part(5, 2) - 1, .tm_year = part(0, 4) - 1900, .tm_isdst = -1};
+  return std::mktime(&time);
+}
+
+}  // namespace
+
+std::string local_time(int64_t seconds) {
+  std::string text = fmt::format("{:%FT%T%z}", fmt::localtime(seconds));
+  return text.insert(text.size() - 2, ":");
+}
+
+int64_t start_of_date(const std::string& date) {
+  return trimmed(date).empty() ? LogFilter().before : local_midnight(date, 0);
+}
+
+Logbook read_log(const LogRequest& request, const Settings& settings) {
+  LogFilter filter{.page = request.page};
+  if (!trimmed(request.from).empty()) filter.from = local_midnight(request.from, 0);
+  if (!trimmed(request.to).empty()) filter.before = local_midnight(request.to, 1);
+  if (filter.from >= filter.before)
+    throw InputError("the log is asked for from {} to {}, which is earlier", request.from, request.to);
+  Logbook book{request.by_day};
+  const std::optional<Store> store = request.name.empty() ? Store::open(settings.store_path()) : open_store(settings);
+  if (!store) return book;
+  const Transaction reading = store->transaction(Transaction::Kind::read);
+  if (!request.name.empty()) filter.speaker = require_person(*store, request.name).front().speaker;
+  const Log log(*store);
+  book.total = log.count(filter, request.by_day);
+  if (request.by_day) {
+    book.days = log.days(filter);
+  } else {
+    book.entries = log.entries(filter);
+  }
+  return book;
+}
+
+std::string to_csv(const Logbook& log) {
+  // Without the mark, Excel misreads every name that is not ASCII.
+  std::string text = "\xef\xbb\xbf";
+  text += log.by_day ? "date,speaker,first,last,times\n"
+                     : "time,speaker,file,recorded,way,model,false_accept,threshold,rarity,llr\n";
+  for (const Attendance& day : log.days) {
+    text += fmt::format("{},{},{},{},{}\n", day.date, table_cell(day.speaker, ','), local_time(day.first),
+                        local_time(day.last), day.times);
+  }
+  for (const LogEntry& entry : log.entries) {
+    text += fmt::format("{},{},{},{},{},{},{:g},{:.3f},{:.3f},{:.3f}\n", local_time(entry.time),
+                        table_cell(entry.speaker, ','), table_cell(entry.source, ','), entry.recorded, entry.way,
+                        table_cell(entry.model, ','), entry.false_accept, entry.threshold, entry.rarity, entry.llr);
+  }
+  return text;
+}
+
+Change export_log(const LogRequest& request, const Path& out, const Settings& settings) {
+  protect_inputs(out, {}, {}, settings);
+  const Logbook log = read_log(request, settings);
+  OutputFile file(out, OutputFile::Access::owner_only);
+  file.write(to_csv(log));
+  file.commit();
+  return {fmt::format("Wrote {} to {}.", count_of(log.entries.size() + log.days.size(), "row"), out.string())};
+}
+
+Change clear_log(const std::string& before, const Settings& settings) {
+  const int64_t end = start_of_date(before);
+  Store store = open_store(settings);
+  const size_t removed = Log(store).clear(end);
+  if (removed > 0) scrub(store, settings);
+  return {fmt::format("Removed {} from the log.", count_of(removed, "row"))};
+}
+
+}  // namespace earmark::api
