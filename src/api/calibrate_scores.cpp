@@ -84,6 +84,12 @@ std::optional<TrialGaps> gaps_of(const TrialRows& rows, const Settings& settings
   return std::nullopt;
 }
 
+// Where they do not, a second fit has no errors to learn from, and only inflates the ratios that the first held back.
+bool classes_overlap(const GapFold& trials) {
+  return !trials.targets.empty() && !trials.nontarget_llrs.empty() &&
+         std::ranges::min(trials.targets, {}, &GapTrial::llr).llr <= std::ranges::max(trials.nontarget_llrs);
+}
+
 struct Calibrator {
   const Joined& joined;
   const std::optional<TrialGaps>& gaps;
@@ -103,7 +109,7 @@ struct Calibrator {
   ScoreFusion fit(const std::vector<bool>& chosen) const {
     ScoreFusion fusion = ScoreFusion::fit(joined.scores, joined.labels, chosen);
     const GapFold trials = gap_trials(fusion, chosen);
-    fusion.gap = fit_gap_calibration(trials.targets, trials.nontarget_llrs);
+    if (classes_overlap(trials)) fusion.gap = fit_gap_calibration(trials.targets, trials.nontarget_llrs);
     return fusion;
   }
 };
@@ -249,11 +255,10 @@ CalibratedScores calibrate_scores(const CalibrateScoresRequest& request, const S
       fitting ? data.fit(std::vector(joined.labels.size(), true)) : fusion_to_apply(request, joined.systems);
   fusion.systems = joined.systems;
   if (fusion.gap.learned() != gaps.has_value()) {
-    settings.notice(
-        !gaps ? "the calibration allows for the years between recordings, and these have no dates or ages"
-        : fitting
-            ? "the years between recordings are not allowed for: that takes five speakers with a gap of a year or more"
-            : "the calibration does not allow for the years between recordings");
+    settings.notice(!gaps ? "the calibration allows for the years between recordings, and these have no dates or ages"
+                    : fitting ? "the years between recordings are not allowed for: that takes five speakers with a gap "
+                                "of a year or more, and scores that make some errors"
+                              : "the calibration does not allow for the years between recordings");
     gaps.reset();
   }
   Ratios ratios(joined.scores.trials(), gaps);

@@ -100,7 +100,7 @@ std::optional<Aging> aging_if_dated(const ScoreTable& table, double threshold, c
   if (aging.has_ages) aging.turn = find_turning_point(trials, resampling);
   return aging;
 } catch (const InputError& error) {
-  throw InputError("{}: {}", table.name, error.what());
+  throw InputError("{} or its metadata: {}", table.name, error.what());
 }
 
 Aging measure_aging(const ScoreTable& table, double threshold, const Resampling& resampling) {
@@ -117,6 +117,10 @@ Aging measure_aging(const ScoreTable& table, double threshold, const Resampling&
   }
   std::optional<Aging> aging = aging_if_dated(table, threshold, resampling);
   if (aging) return std::move(*aging);
+  if (const Dating dating = date_recordings(table.cast);
+      std::ranges::all_of(dating.times, [](double time) { return std::isnan(time); })) {
+    throw InputError("{} or its metadata: no recording has a date or age in the column {}", table.name, dating.columns);
+  }
   throw InputError("{}: a slope needs a speaker whose trials differ in the time between their sides, and it has none",
                    table.name);
 }

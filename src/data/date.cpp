@@ -96,7 +96,11 @@ struct WrittenDate {
 };
 
 InputError not_a_date(std::string_view text) {
-  return InputError("'{}' is not a date; write it as 2020, 2020-04 or 2020-04-03", text);
+  // Those of 1927 to 2173. Spreadsheets do not agree on which day is the first.
+  const double number = parse_number(text).value_or(0);
+  const bool day_number = number >= 10'000 && number < 100'000;
+  return InputError("'{}' is not a date{}; write it as 2020, 2020-04 or 2020-04-03", text,
+                    day_number ? ", though it may be a spreadsheet's number for one" : "");
 }
 
 // `day_first` is for a date that can be read both ways, and `unsettled` is why there is none.

@@ -62,16 +62,45 @@ struct Life {
   Extent stated_births;
   Extent implied_births;
 
+  // By more than whole years and whole ages can explain.
+  bool ages_contradict_dates() const { return implied_births.high - implied_births.low >= 2; }
+
   // A table of speakers gives all their recordings one age, which cannot hold for them all.
-  bool has_stale_age() const {
-    constexpr double kYearsOfOneAge = 2;
-    return !ages.varies() && implied_births.high - implied_births.low >= kYearsOfOneAge;
-  }
+  bool has_stale_age() const { return !ages.varies() && ages_contradict_dates(); }
 
   double birth() const {
     return stated_births.count > 0 ? stated_births.mean() : has_stale_age() ? NAN : implied_births.mean();
   }
 };
+
+// One mistyped century would outweigh every other trial in a slope.
+void refuse_impossible(const Life& life) {
+  constexpr double kLongestCareer = 100;
+  if (life.dates.high - life.dates.low <= kLongestCareer) return;
+  throw InputError("one speaker is dated both {:.0f} and {:.0f}; correct the date that is wrong",
+                   std::floor(life.dates.low), std::floor(life.dates.high));
+}
+
+std::vector<std::string> notes_on(std::span<const Life> lives) {
+  size_t stale = 0;
+  size_t contradicted = 0;
+  for (const Life& life : lives) {
+    stale += life.has_stale_age() && std::isnan(life.birth()) ? 1 : 0;
+    contradicted += life.ages.varies() && life.dates.varies() && life.ages_contradict_dates() ? 1 : 0;
+  }
+  std::vector<std::string> notes;
+  if (stale > 0) {
+    notes.push_back(fmt::format(
+        "The ages of {} are passed over, since they stay the same over years; give a column birth_year instead.",
+        count_of(stale, "speaker")));
+  }
+  if (contradicted > 0) {
+    notes.push_back(
+        fmt::format("The dates and ages of {} disagree by two years or more; gaps are taken from the dates.",
+                    count_of(contradicted, "speaker")));
+  }
+  return notes;
+}
 
 }  // namespace
 
@@ -96,6 +125,8 @@ Dating date_recordings(std::span<const Attribute> attributes, std::span<const ui
     life.stated_births.add(births[i]);
     life.implied_births.add(dating.dates[i] - dating.ages[i]);
   }
+  std::ranges::for_each(lives, refuse_impossible);
+  dating.notes = notes_on(lives);
   dating.times = dating.dates;
   for (size_t i = 0; i < speakers.size(); ++i) {
     if (speakers[i] == kNoIndex) continue;
@@ -106,13 +137,6 @@ Dating date_recordings(std::span<const Attribute> attributes, std::span<const ui
     dating.times[i] = by_age                                              ? age
                       : std::isnan(dating.dates[i]) && life.ages.varies() ? life.birth() + age
                                                                           : dating.dates[i];
-  }
-  const auto stale = static_cast<size_t>(
-      std::ranges::count_if(lives, [](const Life& life) { return life.has_stale_age() && std::isnan(life.birth()); }));
-  if (stale > 0) {
-    dating.notes.push_back(fmt::format(
-        "The ages of {} are passed over, since they stay the same over years; give a column birth_year instead.",
-        count_of(stale, "speaker")));
   }
   return dating;
 }

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/text.h"
+#include "data/date.h"
 #include "data/manifest.h"
 #include "data/trial_join.h"
 
@@ -24,6 +25,27 @@ std::string path_ending(std::string_view id, size_t depth) {
     begin = begin == 0 ? std::string::npos : loose.rfind('/', begin - 1);
   }
   return depth == 0 ? loose : loose.substr(begin + 1);
+}
+
+// Whether days come first is settled by all of one table's rows, in the trials or not, and by no other table's. What
+// cannot be read is left for those who need the dates to refuse.
+std::vector<std::string> cells_with_dates_settled(std::span<const std::vector<std::string>> rows, size_t column,
+                                                  std::string_view name) {
+  std::vector<std::string> cells;
+  cells.reserve(rows.size());
+  for (const auto& row : rows) cells.push_back(row[column]);
+  if (kind_of_time(name) != "date" && kind_of_time(name) != "birth") return cells;
+  DateColumn dates;
+  for (const std::string& cell : cells) dates.note(cell);
+  try {
+    std::vector<std::string> settled;
+    settled.reserve(cells.size());
+    // A number can still be cut into bands.
+    for (const std::string& cell : cells) settled.push_back(parse_number(cell) ? cell : dates.iso(cell));
+    return settled;
+  } catch (const InputError&) {
+    return cells;
+  }
 }
 
 }  // namespace
@@ -201,10 +223,11 @@ std::string Metadata::fill(TrialRows& rows, const Match& match) const {
     if (!of_mention && attribute == rows.attributes.end()) {
       attribute = rows.attributes.insert(attribute, {name, std::vector<std::string>(rows.mentions.size())});
     }
+    const std::vector<std::string> cells = cells_with_dates_settled(rows_, column, name);
     for (size_t i = 0; i < rows.mentions.size(); ++i) {
       Mention& mention = rows.mentions[i];
       std::string& value = !of_mention ? attribute->values[i] : name == "speaker" ? mention.speaker : mention.session;
-      if (value.empty() && match.rows[i] != kNoIndex) value = rows_[match.rows[i]][column];
+      if (value.empty() && match.rows[i] != kNoIndex) value = cells[match.rows[i]];
     }
   }
   return fmt::format("{}: {} per {}, joined on column {}, for {} of {} recordings.", name_,

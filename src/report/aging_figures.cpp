@@ -213,8 +213,8 @@ class AgingFigures {
     plot.line({{x.low, 0}, {x.high, 0}}, kGray, "No change");
     for (const AgingLine* window : windows)
       plot.mark({window->age, window->across.slope()}, "#9cc7e4", hover_of(*window), Mark::dot, 2.2);
-    plot.legend("Windows", "#9cc7e4", Mark::dot);
-    plot.legend("Decades", kBlue);
+    plot.legend("Each window", "#9cc7e4", Mark::dot);
+    plot.legend("Each decade", kBlue);
     for (const DecadeSlope& decade : aging_.headings[heading].by_age) {
       if (decade.mean_age < x.low || decade.mean_age > x.high) continue;
       mark_with_interval(

@@ -124,8 +124,9 @@ void tell_comparison(const AgingStudy& study, Sentences& out) {
         "from {}.",
         least, lost, level);
   }
-  out.add("{} ages least: each year it loses {} of its margin over impostors, which is less than {}{}.", least, lost,
-          worse, level.empty() ? "" : ". It is not told apart from " + level);
+  out.add("{} ages {}: each year it loses {} of its margin over impostors, which is less than {}{}.", least,
+          level.empty() ? "least" : "less than some", lost, worse,
+          level.empty() ? "" : ". It is not told apart from " + level);
 }
 
 }  // namespace
@@ -158,13 +159,12 @@ std::vector<std::string> cautions(const Aging& aging) {
 std::string methods(const Aging& aging, const Resampling& resampling) {
   return fmt::format(
       "Aging follows the experiments of Kelly and Harte (2011), with recordings dated by {}. Slopes are per year of "
-      "gap, "
-      "forward and reverse alike, by least squares within speakers, and leave out trials within one session. Their 95% "
-      "intervals are clustered by speaker, and a slope is claimed only if a jackknife over speakers excludes zero too. "
-      "Aging leaves session variability behind where the mean score has dropped by one deviation of a speaker's scores "
-      "between sessions. A turning point is fitted to pairs of recording years beside a free curve in the gap, and is "
-      "reported at p <= {} in a test that flips speakers' signs and allows for the search over ages. {}A slope is an "
-      "association: whatever else changes with the years, such as microphones, is in it.",
+      "gap, forward and reverse alike, by least squares within speakers, and leave out trials within one session. "
+      "Their 95% intervals are clustered by speaker, and a slope is claimed only if a jackknife over speakers excludes"
+      " zero too. Aging leaves session variability behind where the mean score has dropped by one deviation of a "
+      "speaker's scores between sessions. A turning point is fitted to pairs of recording years beside a free curve in"
+      " the gap, and is reported at p <= {} in a test that flips speakers' signs and allows for the search over ages. "
+      "{}A slope is an association: whatever else changes with the years, such as microphones, is in it.",
       aging.columns, TurnSearch::kLevel,
       resampling.resamples == 0 ? ""
                                 : fmt::format("Other intervals are from {} resamples of the speakers, with seed {}. ",

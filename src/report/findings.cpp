@@ -218,6 +218,8 @@ std::vector<std::string> cautions(const Audit& audit) {
   tell_what_was_left_out(audit, out);
   if (audit.checks) tell_checks(*audit.checks, out);
   if (audit.aging) out.add_all(cautions(*audit.aging));
+  if (audit.aging && audit.options.direction == Direction::lower)
+    out.add("Under aging, scores are negated, so that they rise with likeness.");
   if (!audit.aging_fault.empty()) out.add("Aging is not measured: {}.", audit.aging_fault);
   const AuditOptions& options = audit.options;
   if (!audit.has_speakers && options.needs_speakers()) {
