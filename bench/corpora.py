@@ -1,8 +1,11 @@
 """The shared speech corpora, and running Earmark on them."""
 
+import argparse
 import csv
 import json
 import subprocess
+import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -36,3 +39,14 @@ def earmark(*arguments: object) -> Any:  # noqa: ANN401
     if done.returncode != 0 and not (failures and all("speech was found" in error for error in failures)):
         raise RuntimeError(f"earmark {arguments[0]} gave {done.returncode}: {done.stderr}")
     return result
+
+
+def run_sections(sections: dict[str, Callable[[Path, str], None]]) -> None:
+    """Those that the command line names, or else all. Each is given an empty folder, and the split to measure on."""
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--split", default="eval", help="background is the one to tune on")
+    parser.add_argument("sections", nargs="*", help=", ".join(sections))
+    arguments = parser.parse_args()
+    for name in arguments.sections or sections:
+        with tempfile.TemporaryDirectory() as folder:
+            sections[name](Path(folder), arguments.split)

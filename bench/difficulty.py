@@ -3,9 +3,7 @@
 usage: python -m bench.difficulty [--split background] [pairs|predict|lambs|scale]...
 """
 
-import argparse
 import subprocess
-import tempfile
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import stats
 
-from bench.corpora import EARMARK, Row, earmark, read_rows, write_table
+from bench.corpora import EARMARK, Row, earmark, read_rows, run_sections, write_table
 
 Floats = NDArray[np.float64]
 People = dict[str, list[Row]]
@@ -336,16 +334,5 @@ def print_scale(folder: Path, split: str) -> None:
         print(f"{count} speakers:", subprocess.run(command, capture_output=True, text=True, check=True).stderr.strip())
 
 
-def main() -> None:
-    sections = {"pairs": print_pairs, "predict": print_predictions, "lambs": print_lambs, "scale": print_scale}
-    parser = argparse.ArgumentParser()
-    parser.add_argument("--split", default="eval")
-    parser.add_argument("sections", nargs="*")
-    arguments = parser.parse_args()
-    for name in arguments.sections or sections:
-        with tempfile.TemporaryDirectory() as folder:
-            sections[name](Path(folder), arguments.split)
-
-
 if __name__ == "__main__":
-    main()
+    run_sections({"pairs": print_pairs, "predict": print_predictions, "lambs": print_lambs, "scale": print_scale})

@@ -3,9 +3,7 @@
 usage: python -m bench.renewal [--split background] [renewal|gaps|attack]...
 """
 
-import argparse
-import tempfile
-from collections import Counter
+from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import stats
 
-from bench.corpora import Row, earmark, read_rows, write_table
+from bench.corpora import Row, earmark, read_rows, run_sections, write_table
 from bench.drift import COLUMNS, Drift, Schedule, write_corpus
 
 STATED = 0.001
@@ -34,41 +32,40 @@ def identify(folder: Path, store: Path, rows: list[Row], *options: object) -> li
     return list(earmark("identify", "--store", store, "--manifest", manifest, "--top", 1000, *options)["results"])
 
 
-def late_errors(folder: Path, rows: list[Row], renew: bool, late: int = 25) -> dict[str, float]:
-    """Each call is verified at the stated rate against its speaker, and against everyone else, before it may renew."""
+def late_rarities(folder: Path, rows: list[Row], renew: bool, late: int = 25) -> dict[bool, list[float]]:
+    """Of late calls against their speaker (True) and against everyone else. Each is heard before it may renew."""
     years = sorted({row["date"] for row in rows})
     store = folder / f"renew-{renew}.db"
     store.unlink(missing_ok=True)
     first = write_table(folder / "first.tsv", [row for row in rows if row["date"] == years[0]], COLUMNS)
     earmark("enroll", "--model", "campplus", "--store", store, "--manifest", first, "--force")
     rate = STATED * len({row["speaker"] for row in rows})
-    counts: Counter[str] = Counter()
+    found: dict[bool, list[float]] = {True: [], False: []}
     for year in years[1:]:
         calls = [row for row in rows if row["date"] == year]
         results = identify(folder, store, calls, "--false-accept", rate, "--one-threshold", *["--renew"] * renew)
         for row, result in zip(calls, results, strict=True):
-            counts["renewals"] += result["renewed"]
-            counts["wrong renewals"] += result["renewed"] and result["speaker"] != row["speaker"]
+            if result["renewed"] and result["speaker"] != row["speaker"]:
+                print(f"{result['speaker']} was renewed with a call of {row['speaker']}")
             for candidate in result["candidates"] if int(year) - int(years[0]) >= late else ():
-                accepted = candidate["rarity"] >= stats.norm.isf(STATED) and candidate["llr"] > 0
-                kind = "targets" if candidate["speaker"] == row["speaker"] else "strangers"
-                counts.update({kind: 1, f"accepted {kind}": accepted})
-    return {
-        "late calls": counts["targets"],
-        "missed": 1 - counts["accepted targets"] / counts["targets"],
-        "strangers": counts["strangers"],
-        "accepted": counts["accepted strangers"],
-        "renewals": counts["renewals"],
-        "wrong renewals": counts["wrong renewals"],
-    }
+                found[candidate["speaker"] == row["speaker"]].append(candidate["rarity"] if candidate["llr"] > 0 else 0)
+    return found
 
 
 def print_renewal(folder: Path, split: str) -> None:
+    print("| Drift | Missed | Strangers accepted | With renewal: missed | accepted | missed at as many accepted |")
     for name, drift in (("usual", Drift()), ("fast", FAST)):
-        for seed in (1, 2, 3):
+        pooled: dict[tuple[bool, bool], list[float]] = defaultdict(list)
+        for seed in (1, 2):
             rows = rows_of(write_corpus(folder / "corpus", read_rows("librispeech", split), drift, VISITS, seed=seed))
             for renew in (False, True):
-                print(f"{name} drift, seed {seed}, renewal {renew}: {late_errors(folder, rows, renew)}", flush=True)
+                for same, rarities in late_rarities(folder, rows, renew).items():
+                    pooled[renew, same] += rarities
+        above = {key: np.array(rarities) >= stats.norm.isf(STATED) for key, rarities in pooled.items()}
+        as_many = np.sort(pooled[True, False])[::-1][above[False, False].sum()]
+        cells = [f"{1 - above[renew, True].mean():.1%} | {above[renew, False].mean():.3%}" for renew in (False, True)]
+        print(f"| {name} | {' | '.join(cells)} | {np.mean(np.array(pooled[True, True]) <= as_many):.1%} |", end=" ")
+        print(f"of {len(pooled[True, True])} and {len(pooled[True, False])}", flush=True)
 
 
 def cllr(targets: list[float], strangers: list[float]) -> float:
@@ -154,16 +151,5 @@ def print_attack(folder: Path, split: str) -> None:
         print(f"1,000 attempts over {years} years: (renewals, matched before, after) {found}", flush=True)
 
 
-def main() -> None:
-    sections = {"renewal": print_renewal, "gaps": print_gaps, "attack": print_attack}
-    parser = argparse.ArgumentParser()
-    parser.add_argument("--split", default="eval")
-    parser.add_argument("sections", nargs="*")
-    arguments = parser.parse_args()
-    for name in arguments.sections or sections:
-        with tempfile.TemporaryDirectory() as folder:
-            sections[name](Path(folder), arguments.split)
-
-
 if __name__ == "__main__":
-    main()
+    run_sections({"renewal": print_renewal, "gaps": print_gaps, "attack": print_attack})

@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(earmark ${sources})
 target_compile_definitions(earmark PRIVATE EARMARK_VERSION="${PROJECT_VERSION}")
-target_link_libraries(earmark PRIVATE earmark_api)
+target_link_libraries(earmark PRIVATE earmark_server PkgConfig::portaudio)
 set_target_properties(earmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 install(TARGETS earmark)

@@ -84,14 +84,18 @@ void CommandLine::add_shared(CLI::App& command, std::initializer_list<Shared> sh
   }
   if (wanted(Shared::explain))
     command.add_flag("--explain", settings_.explain, "List the words and habits that weighed most");
-  if (wanted(Shared::against_store)) {
+  if (wanted(Shared::date) || wanted(Shared::against_store)) {
     command.add_option("--date", settings_.dates, "When it was recorded: 2020, 2020-04, 2020-04-03 or today")
         ->type_name("D")
         ->allow_extra_args(false)
         ->check(filled);
-    command.add_flag("--renew", settings_.renew, "Let a sure match keep the voiceprint up to date");
+  }
+  if (wanted(Shared::no_history) || wanted(Shared::against_store)) {
     command.add_flag_callback(
-        "--no-history", [this] { settings_.keep_history = false; }, "Leave no note of a match in the store");
+        "--no-history", [this] { settings_.keep_history = false; }, "Leave no note of a match in the store or its log");
+  }
+  if (wanted(Shared::against_store)) {
+    command.add_flag("--renew", settings_.renew, "Let a sure match keep the voiceprint up to date");
     command.add_flag_callback(
         "--one-threshold", [this] { settings_.raise_for_lambs = false; },
         "Ask no more of a voice that strangers come near");

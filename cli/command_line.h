@@ -31,9 +31,13 @@ enum class Shared : uint8_t {
   embeddings,
   transcript,
   explain,
-  against_store  // --date, --renew and so on
-
+  date,
+  no_history,
+  against_store  // those two, --renew and --one-threshold
 };
+
+// The result of a command that has printed all that it has to say.
+struct Shown {};
 
 // The parser, and what the chosen command will do.
 class CommandLine {
@@ -41,6 +45,7 @@ class CommandLine {
   CommandLine();
 
   CLI::App& root() { return root_; }
+  bool wants_json() const { return json_; }
 
   // `operation` is given the settings, and returns a result that can be rendered.
   template <typename Operation>
@@ -71,6 +76,8 @@ class CommandLine {
   int present(const std::variant<Results...>& result) const {
     return std::visit([this](const auto& one) { return this->present(one); }, result);
   }
+
+  static int present(Shown /*result*/) { return kSuccess; }
 
   template <typename Result>
   int present(const Result& result) const {

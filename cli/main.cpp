@@ -7,7 +7,9 @@
 #include "audit_command.h"
 #include "command_line.h"
 #include "difficulty_commands.h"
+#include "live_commands.h"
 #include "training_commands.h"
+#include "watch_commands.h"
 
 namespace earmark::cli {
 namespace {
@@ -26,6 +28,8 @@ struct Arguments {
   Path file;
   Path other_file;
   bool force = false;
+  bool microphone = false;
+  bool enrolled = false;
   api::EnrollRequest enroll;
   api::EditRequest edit;
   api::IdentifyRequest identify;
@@ -47,12 +51,14 @@ void add_recognition(CommandLine& line, Arguments& given) {
       ->delimiter(',')
       ->allow_extra_args(false);
 
-  CLI::App& enroll = line.add(line.root(), "enroll", "Add recordings or texts of a person to the store",
-                              "enroll Ann monday.wav friday.m4a",
-                              {model, store, threads, channel, where, whole, denoise, embeddings, transcript},
-                              [&](const Settings& settings) { return api::enroll(given.enroll, settings); });
+  CLI::App& enroll = line.add(
+      line.root(), "enroll", "Add recordings or texts of a person to the store", "enroll Ann monday.wav friday.m4a",
+      {model, store, threads, channel, where, whole, denoise, embeddings, transcript}, [&](const Settings& settings) {
+        return given.microphone ? enroll_from_microphone(given.enroll, settings) : api::enroll(given.enroll, settings);
+      });
   enroll.add_option("NAME", given.enroll.name, "Who speaks");
   add_sources(enroll, given.enroll.sources);
+  enroll.add_flag("--mic", given.microphone, "Record from the microphone until there is enough speech");
   enroll.add_option("--date", given.enroll.date, "When it was recorded: 2020, 2020-04, 2020-04-03 or today")
       ->type_name("D");
   enroll.add_option("--born", given.enroll.born, "The person's year of birth")->type_name("YEAR");
@@ -74,6 +80,7 @@ void add_recognition(CommandLine& line, Arguments& given) {
                 against_store},
                [&](const Settings& settings) { return api::identify(given.identify, settings); });
   add_sources(identify, given.identify.sources);
+  identify.add_flag("--timeline", given.identify.timeline, "Say who speaks when, in a recording of several people");
   identify.add_option("--top", given.identify.top, "How many candidates to list")
       ->type_name("N")
       ->capture_default_str()
@@ -173,14 +180,20 @@ void add_evaluation(CommandLine& line, Arguments& given) {
 
   CLI::App& score = line.add(line.root(), "score", "Score every pair of recordings, or a list of trials",
                              "score --manifest calls.tsv --out scores.tsv",
-                             {model, threads, channel, where, false_accept, whole, denoise, embeddings},
-                             [&](const Settings& settings) { return api::score(given.score, settings); });
-  add_manifest(score, given.score.manifest)->required();
+                             {model, store, threads, channel, where, false_accept, whole, denoise, embeddings},
+                             [&](const Settings& settings) {
+                               if (given.enrolled) return api::score_enrolled(given.score.out, settings);
+                               if (given.score.manifest.empty()) throw InputError("give --manifest, or --enrolled");
+                               return api::score(given.score, settings);
+                             });
+  add_manifest(score, given.score.manifest);
   score.add_option("--enroll", given.score.enroll, "A table of model and path")->type_name("E");
   score.add_option("--trials", given.score.trials, "A table of enroll and test, or a Kaldi or VoxCeleb list")
       ->type_name("T");
   score.add_flag("--same-session", given.score.same_session, "Keep pairs from one session");
   score.add_flag("--raw", given.score.raw, "Write only enroll, test and score, which is much quicker");
+  score.add_flag("--enrolled", given.enrolled, "The recordings in the store, in place of a manifest")
+      ->excludes("--manifest", "--enroll", "--trials", "--raw", "--where", "--embeddings");
   line.add_out(score, given.score.out, "A tab-separated table");
 }
 
@@ -203,6 +216,8 @@ int main(int count, char** arguments) try {
   add_training(line);
   add_audit(line);
   add_difficulty(line);
+  add_live(line);
+  add_watch_list(line);
   return line.run(count, arguments);
 } catch (const std::exception& error) {
   std::fprintf(stderr, "earmark: %s\n", error.what());

@@ -76,9 +76,14 @@ void render(const api::PairAnswer& result) {
 }
 
 void render(const api::Identification& result) {
+  for (const auto& [span, who] : result.turns()) {
+    say("{}  {:7.1f} to {:7.1f} s  {}", name_of(who->recording), span.start, span.end,
+        who->speaker.value_or(fmt::format("voice {} (unknown)", who->voice)));
+  }
   for (const api::Identity& identity : result.results) {
     if (!identity.error.empty()) continue;
-    say("{}: {}", name_of(identity.recording), identity.answer.reason);
+    say("{}{}: {}", name_of(identity.recording), result.timeline ? fmt::format(", voice {}", identity.voice) : "",
+        identity.answer.reason);
     std::vector<std::string> candidates;
     candidates.reserve(identity.candidates.size());
     const bool calibrated = identity.answer.llr.has_value();

@@ -26,5 +26,9 @@ void render(const api::Aged& result);
 void render(const api::RankedPairs& result);
 void render(const api::PredictorTrained& result);
 void render(const api::Predictions& result);
+void render(const api::Logbook& result);
+void render(const api::WatchStatus& result);
+void render(const api::Screening& result);
+void render(const api::ReviewQueue& result);
 
 }  // namespace earmark::cli

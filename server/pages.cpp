@@ -34,7 +34,7 @@ const std::string& content_security_policy() {
     EVP_EncodeBlock(base64.data(), digest.data(), digest.size());
     return fmt::format(
         "default-src 'self'; script-src 'self' 'sha256-{}'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; "
-        "media-src 'self' blob:; base-uri 'none'; form-action 'self'; frame-ancestors 'self'",
+        "media-src 'self' blob:; base-uri about:; form-action 'self'; frame-ancestors 'self'",
         reinterpret_cast<const char*>(base64.data()));
   }();
   return policy;

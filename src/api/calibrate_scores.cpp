@@ -84,12 +84,6 @@ std::optional<TrialGaps> gaps_of(const TrialRows& rows, const Settings& settings
   return std::nullopt;
 }
 
-// Where they do not, a second fit has no errors to learn from, and only inflates the ratios that the first held back.
-bool classes_overlap(const GapFold& trials) {
-  return !trials.targets.empty() && !trials.nontarget_llrs.empty() &&
-         std::ranges::min(trials.targets, {}, &GapTrial::llr).llr <= std::ranges::max(trials.nontarget_llrs);
-}
-
 struct Calibrator {
   const Joined& joined;
   const std::optional<TrialGaps>& gaps;
@@ -109,7 +103,7 @@ struct Calibrator {
   ScoreFusion fit(const std::vector<bool>& chosen) const {
     ScoreFusion fusion = ScoreFusion::fit(joined.scores, joined.labels, chosen);
     const GapFold trials = gap_trials(fusion, chosen);
-    if (classes_overlap(trials)) fusion.gap = fit_gap_calibration(trials.targets, trials.nontarget_llrs);
+    fusion.gap = fit_gap_calibration(trials.targets, trials.nontarget_llrs);
     return fusion;
   }
 };

@@ -105,7 +105,7 @@ PerSide<Foresight> check_against(const ScoreTable& table, const Population& popu
 
 }  // namespace
 
-ScoreTable read_system_scores(const SystemScores& scores, const Settings& settings) {
+ScoreTable read_system_scores(const GivenScores& scores, const Settings& settings) {
   ScoreTable table = read_score_table(scores.files, {false, settings.thread_count(), settings.on_progress});
   orient_and_measure(table, scores.direction, {.threads = settings.thread_count()});
   if (!table.cast.speakers.empty()) keep_trials_with_speakers(table);

@@ -13,7 +13,7 @@
 namespace earmark::api {
 
 // Any system's trials. There are none if `files.scores` is empty.
-struct SystemScores {
+struct GivenScores {
   ScoreFiles files;
   Direction direction = Direction::unstated;
 };
@@ -27,7 +27,7 @@ struct PairsRequest {
   size_t top = 10;  // pairs and speakers to list
   double share = 0.01;
   bool same_sex = false;
-  SystemScores scores;
+  GivenScores scores;
   std::vector<Path> more_scores;  // of other systems, read the same way
   Path html;
   Path figures;  // a folder
@@ -47,7 +47,7 @@ RankedPairs rank_speaker_pairs(const PairsRequest& request, const Settings& sett
 // Strings are as the command line takes them, and are checked here.
 struct PredictorRequest {
   Path manifest;
-  SystemScores scores;
+  GivenScores scores;
   Path out;
   std::string preset;  // "stoll", or empty
   std::string kernel;
@@ -75,7 +75,7 @@ struct PredictRequest {
   Path manifest;
   Path predictor;  // else the prediction is from the speakers alone
   double threshold = 0.5;
-  SystemScores scores;  // to check the predictions against
+  GivenScores scores;  // to check the predictions against
 };
 
 struct NearSpeaker {
@@ -108,6 +108,6 @@ struct Predictions {
 Predictions predict_difficulty(const PredictRequest& request, const Settings& settings);
 
 // With the trials whose speakers are known, and higher scores for more alike.
-ScoreTable read_system_scores(const SystemScores& scores, const Settings& settings);
+ScoreTable read_system_scores(const GivenScores& scores, const Settings& settings);
 
 }  // namespace earmark::api

@@ -123,7 +123,7 @@ RankedPairs rank_speaker_pairs(const PairsRequest& request, const Settings& sett
   std::vector<ScoreTable> tables;
   if (!request.scores.files.scores.empty()) tables.push_back(read_system_scores(request.scores, settings));
   for (const Path& path : request.more_scores) {
-    SystemScores other = request.scores;
+    GivenScores other = request.scores;
     other.files.scores = path;
     tables.push_back(read_system_scores(other, settings));
   }

@@ -32,7 +32,6 @@ LiveStream::LiveStream(Aim aim, std::string source, Settings settings)
 }
 
 void LiveStream::take_step(SoundView step) {
-  constexpr double kEnoughToEnroll = 6;
   turn_.feed(step);
   latest_.seconds += seconds_of(step.size());
   latest_.enough = turn_.seconds_found() >= kEnoughToEnroll;

@@ -27,6 +27,8 @@ class LiveStream {
  public:
   enum class Aim : bool { count_speech, identify };
 
+  static constexpr double kEnoughToEnroll = 6;  // seconds of speech
+
   // `source` names the stream in the log.
   LiveStream(Aim aim, std::string source, Settings settings);
 

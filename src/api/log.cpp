@@ -29,8 +29,9 @@ std::string local_time(int64_t seconds) {
   return text.insert(text.size() - 2, ":");
 }
 
-int64_t start_of_date(const std::string& date) {
-  return trimmed(date).empty() ? LogFilter().before : local_midnight(date, 0);
+int64_t start_of_date(const std::optional<std::string>& date) {
+  if (date && trimmed(*date).empty()) throw InputError("the date is empty; to remove everything, leave the option out");
+  return date ? local_midnight(*date, 0) : LogFilter().before;
 }
 
 Logbook read_log(const LogRequest& request, const Settings& settings) {
@@ -80,7 +81,7 @@ Change export_log(const LogRequest& request, const Path& out, const Settings& se
   return {fmt::format("Wrote {} to {}.", count_of(log.entries.size() + log.days.size(), "row"), out.string())};
 }
 
-Change clear_log(const std::string& before, const Settings& settings) {
+Change clear_log(const std::optional<std::string>& before, const Settings& settings) {
   const int64_t end = start_of_date(before);
   Store store = open_store(settings);
   const size_t removed = Log(store).clear(end);

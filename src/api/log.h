@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -31,12 +32,12 @@ std::string to_csv(const Logbook& log);
 Change export_log(const LogRequest& request, const Path& out, const Settings& settings);
 
 // Of the entries before that date, or else all, nothing stays in the file.
-Change clear_log(const std::string& before, const Settings& settings);
+Change clear_log(const std::optional<std::string>& before, const Settings& settings);
 
 // ISO 8601, with the local offset.
 std::string local_time(int64_t seconds);
 
-// The local midnight with which a date begins; for an empty one, the end of time.
-int64_t start_of_date(const std::string& date);
+// The local midnight with which a date begins; without one, the end of time. An empty date is an error.
+int64_t start_of_date(const std::optional<std::string>& date);
 
 }  // namespace earmark::api

@@ -104,7 +104,7 @@ Change export_verdicts(const Path& out, const Settings& settings) {
   return {fmt::format("Wrote {} to {}.", count_of(rows, "verdict"), out.string()), 0, rows};
 }
 
-Change clear_clips(const std::string& before, const Settings& settings) {
+Change clear_clips(const std::optional<std::string>& before, const Settings& settings) {
   const int64_t end = start_of_date(before);
   Store store = open_store(settings);
   const size_t removed = WatchRecords(store).remove_clips(end);

@@ -44,6 +44,6 @@ std::string verdicts_table(const Settings& settings);
 Change export_verdicts(const Path& out, const Settings& settings);
 
 // Removes the calls' audio from the alerts that have a verdict, before that date or else all. The verdicts stay.
-Change clear_clips(const std::string& before, const Settings& settings);
+Change clear_clips(const std::optional<std::string>& before, const Settings& settings);
 
 }  // namespace earmark::api

@@ -51,6 +51,7 @@ std::string to_json(const LiveAnswer& result, const std::string& session) {
   Json json{{"seconds", rounded(result.seconds)},
             {"speech_seconds", rounded(result.speech_seconds)},
             {"enough", result.enough},
+            {"enough_seconds", LiveStream::kEnoughToEnroll},
             {"decision", to_string(result.decision)},
             {"speaker", or_null(result.speaker)},
             {"llr", or_null(result.llr)},

@@ -61,6 +61,8 @@ std::string methods_html(std::string_view methods, std::string_view command, con
                      command.empty() ? "" : fmt::format("<pre>{}</pre>", escaped(command)), list_of(notes, "note"));
 }
 
+std::string inline_script() { return fmt::format("\n{}", page_script()); }
+
 void Document::section(std::string_view id, std::string_view title, const std::string& html) {
   if (html.empty()) return;
   contents_ += fmt::format(R"(<a href="#{}">{}</a>)", escaped(id), escaped(title));
@@ -74,8 +76,8 @@ std::string Document::html(std::string_view title) const {
       "href=\"data:,\">\n"
       "<title>{0}</title>\n<style>\n{1}</style>\n"
       "<header><p class=\"maker\">Earmark</p><h1>{0}</h1><nav>{2}</nav></header>\n<main>\n{3}</main>\n"
-      "<script type=\"module\">\n{4}</script>\n</html>\n",
-      escaped(title), page_style(), contents_, body_, page_script());
+      "<script type=\"module\">{4}</script>\n</html>\n",
+      escaped(title), page_style(), contents_, body_, inline_script());
 }
 
 }  // namespace earmark::report

@@ -33,6 +33,9 @@ std::string caution_box(std::string_view title, const std::vector<std::string>& 
 // How the figures were reached, the command that made them (which may be empty), and what was made of the inputs.
 std::string methods_html(std::string_view methods, std::string_view command, const std::vector<std::string>& notes);
 
+// All that stands inside a page's one script element.
+std::string inline_script();
+
 // One HTML file that needs nothing else.
 class Document {
  public:

@@ -73,6 +73,8 @@ bool GapCalibration::well_formed() const {
 GapCalibration fit_gap_calibration(std::span<const GapTrial> targets, std::span<const float> nontarget_llrs) {
   const float longest = reach_of(targets);
   if (longest < 1 || nontarget_llrs.empty()) return {};
+  // With no errors to learn from, a second fit would only inflate the ratios that the first held back.
+  if (std::ranges::min(targets, {}, &GapTrial::llr).llr > std::ranges::max(nontarget_llrs)) return {};
   std::vector<GapTrial> kept;
   for (size_t i = 0; i < targets.size(); i += targets.size() / kMostRatios + 1)
     kept.push_back({targets[i].llr, std::min(targets[i].years, longest), targets[i].speaker});

@@ -9,6 +9,7 @@ from support import WEIGHTS, require
 from training_support import make_corpus
 
 from bench.corpora import EARMARK, SHARED
+from bench.serving import Server
 
 
 @dataclass
@@ -75,6 +76,25 @@ def campplus(earmark):
 @pytest.fixture(params=["campplus", "builtin"])
 def any_model(request, earmark):
     return earmark.add_campplus() if request.param == "campplus" else earmark
+
+
+def serve(earmark, *options, **environment):
+    """`server.earmark` is the command line, on the same store."""
+    server = Server(*options, environment=earmark.environment | environment)
+    server.earmark = earmark
+    return server
+
+
+@pytest.fixture
+def server(earmark):
+    with serve(earmark) as running:
+        yield running
+
+
+@pytest.fixture
+def campplus_server(campplus):
+    with serve(campplus) as running:
+        yield running
 
 
 @pytest.fixture(scope="session")
