@@ -1,6 +1,6 @@
 // The only code that talks to the server.
 import { withQuery } from "./address.js";
-import { bytes } from "./format.js";
+import { bytes, sentence } from "./format.js";
 import { setting } from "./settings.js";
 
 /** @import { Query } from "./address.js" */
@@ -87,7 +87,7 @@ export async function request(method, path, query = {}, content = undefined) {
   if (response.ok) return response;
   if (response.status === 401) serverEvents.dispatchEvent(new Event("unauthorized"));
   const refusal = await response.json().catch(() => ({}));
-  throw new Refusal(response.status, refusal.error ?? `The server answered with status ${response.status}.`);
+  throw new Refusal(response.status, sentence(refusal.error ?? `The server answered with status ${response.status}`));
 }
 
 /**

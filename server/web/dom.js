@@ -10,7 +10,8 @@
  */
 function assign(element, attributes) {
   for (const [name, value] of Object.entries(attributes)) {
-    if (value || value === 0) element.setAttribute(name, value === true ? "" : String(value));
+    if (value === false || value === null || value === undefined) continue;
+    element.setAttribute(name, value === true ? "" : String(value));
   }
 }
 

@@ -101,6 +101,15 @@ export function timeOfDay(time) {
 }
 
 /**
+ * The server words an error to follow the program's name. One that starts with a file's name keeps its spelling.
+ * @param {string} message
+ * @returns {string}
+ */
+export function sentence(message) {
+  return message.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase()).replace(/[^.?!]$/, "$&.");
+}
+
+/**
  * @param {{file: string, channel: number | null}} source
  * @returns {string}
  */

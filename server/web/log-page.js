@@ -13,7 +13,7 @@ import { pagedTable } from "./table.js";
 /** @import { Column } from "./table.js" */
 /** @import { Log, LogDay, LogEntry, Visit } from "./types.js" */
 
-const WAYS = { verify: "Verified", identify: "Identified", listen: "Heard live", watch: "Watch-list" };
+const WAYS = { verify: "Verified", identify: "Identified", listen: "Heard live" };
 
 /**
  * @param {string} main

@@ -2,6 +2,7 @@
 import { Refusal } from "./api.js";
 import { button } from "./controls.js";
 import { byId, el, fill } from "./dom.js";
+import { sentence } from "./format.js";
 
 /** @import { Child } from "./dom.js" */
 /** @import { Failure } from "./types.js" */
@@ -46,7 +47,9 @@ export function errorNotice(error, retry) {
  * @returns {Child}
  */
 export function failureNotice(failures) {
-  const items = failures.map(({ file, error }) => el("li", {}, error.includes(file) ? error : `${file}: ${error}`));
+  const items = failures.map(({ file, error }) =>
+    el("li", {}, sentence(error.includes(file) ? error : `${file}: ${error}`)),
+  );
   return items.length > 0 && notice("bad", el("ul", {}, ...items));
 }
 

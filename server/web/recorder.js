@@ -59,6 +59,7 @@ export function recorder(left, onRecorded) {
     onAnswer(live) {
       enough = live.enough;
       status.classList.toggle("good", enough);
+      status.style.setProperty("--heard", `${(100 * live.speech_seconds) / live.enough_seconds}%`);
       setText(state, advice(live));
       setText(heard, `${duration(live.speech_seconds)} of speech`);
     },

@@ -48,7 +48,7 @@
 /** @typedef {Answer & Workings & Heard & {voice?: number, candidates: Candidate[], error?: string}} Identity */
 /** @typedef {{file: string, channel: number | null, start: number, end: number, voice: number}} Turn */
 /** @typedef {{results: Identity[], timeline?: Turn[], failures: Failure[]}} Identification */
-/** @typedef {Answer & {id?: string, seconds: number, speech_seconds: number, enough: boolean}} Live */
+/** @typedef {Answer & {id?: string, seconds: number, speech_seconds: number, enough: boolean, enough_seconds: number}} Live */
 
 /** @typedef {{file: string, seconds: number, words: number}} Added */
 /** @typedef {{added: Added[], already_enrolled: Added[], warnings: {warning: string}[], failures: Failure[]}} Enrollments */
@@ -105,7 +105,7 @@
  * @property {string} speaker
  * @property {string} file
  * @property {string | null} recorded
- * @property {"verify" | "identify" | "listen" | "watch"} way
+ * @property {"verify" | "identify" | "listen"} way
  * @property {string} model
  * @property {number} false_accept
  * @property {number} threshold

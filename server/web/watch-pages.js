@@ -80,7 +80,7 @@ export async function budgetPage() {
   const perVoice = checkbox("Tell the voices of a call apart", watch.plan?.per_voice ?? true);
   const sample = filePicker({
     label: "Drop or choose sample calls",
-    hint: "Ordinary calls, with no one from the list in them. The more the better; a folder will do.",
+    hint: "Ordinary calls, with no one from the list in them. A day's worth is best; a folder will do.",
     multiple: true,
   });
   const status = new Outlet();
