@@ -127,7 +127,12 @@ export function enrollForm(knownName, left) {
       el(
         "div",
         { class: "columns uneven" },
-        stack(el("h2", {}, "Press Record, and read this aloud"), el("blockquote", {}, PASSAGE), microphone.element),
+        stack(
+          el("h2", {}, "Press Record, and read this aloud"),
+          el("blockquote", {}, PASSAGE),
+          note("Or use your own words, in any language."),
+          microphone.element,
+        ),
         stack(
           el("h2", {}, "Or use recordings"),
           picker.element,
@@ -140,7 +145,7 @@ export function enrollForm(knownName, left) {
         ),
       ),
       status.element,
-      el("div", { class: "row closing" }, submitButton("Enroll"), note("Any words in any language will do.")),
+      el("div", { class: "row closing" }, submitButton("Enroll")),
     ),
   );
   return element;

@@ -6,7 +6,7 @@ import { askToChange } from "./dialog.js";
 import { el } from "./dom.js";
 import { downloadButton } from "./download.js";
 import { dayAndTime, decimal, number, odds, oneIn, timeOfDay } from "./format.js";
-import { emptyState, pageHeader, tabs } from "./layout.js";
+import { emptyState, note, pageHeader, tabs } from "./layout.js";
 import { pagedTable } from "./table.js";
 
 /** @import { Child } from "./dom.js" */
@@ -24,10 +24,18 @@ function twoLines(main, detail) {
   return el("span", { class: "two-lines" }, main, " ", el("small", {}, detail));
 }
 
+/**
+ * @param {LogEntry} entry
+ * @returns {string}
+ */
+function recordedEarlier({ time, recorded }) {
+  return recorded && !time.startsWith(recorded) ? `recorded ${recorded}` : "";
+}
+
 /** @type {Column<LogEntry>[]} */
 const ENTRY_COLUMNS = [
   ["Person", (entry) => personLink(entry.speaker)],
-  ["Time", (entry) => twoLines(dayAndTime(entry.time), entry.recorded ? `recorded ${entry.recorded}` : "")],
+  ["Time", (entry) => twoLines(dayAndTime(entry.time), recordedEarlier(entry))],
   ["How", (entry) => twoLines(WAYS[entry.way], entry.file)],
   ["Evidence", (entry) => twoLines(odds(entry.llr), entry.model)],
   ["Rarity / threshold", (entry) => `${decimal(entry.rarity)} / ${decimal(entry.threshold)}`, "figure"],
@@ -117,6 +125,10 @@ async function filteredLog({ query, left }, page, columns, rowsOf) {
       el("button", {}, "Filter"),
     ),
     list.element,
+    !days &&
+      note(
+        "Rarity is how far a score stands above strangers' scores, in standard deviations. A match needs the threshold.",
+      ),
   ];
 }
 

@@ -106,6 +106,10 @@ serverEvents.addEventListener("unauthorized", () => {
   saveSetting("token", "");
   showPage();
 });
+// A link to the current address fires no event, but should still lead to a fresh page.
+byId("sections").addEventListener("click", ({ target }) => {
+  if (target instanceof Element && target.closest("a")?.hash === location.hash) showPage();
+});
 addEventListener("pagehide", () => visit.abort());
 addEventListener("pageshow", (event) => event.persisted && showPage());
 takeTokenFromAddress();

@@ -108,6 +108,7 @@ export function forget({ speaker: name }) {
  * @returns {void}
  */
 export function forgetRecording(person, recording) {
+  // No one can be enrolled with nothing.
   if (person.recordings.length === 1) {
     forget(person);
     return;

@@ -157,6 +157,7 @@ export async function reviewPage({ left }) {
   async function record(alert, verdict) {
     if (working) return [];
     working = true;
+    const place = review.alerts.indexOf(alert);
     try {
       await post("review/verdict", { id: alert.id, verdict });
       review = await get("review", { limit: QUEUE_ROWS });
@@ -168,7 +169,7 @@ export async function reviewPage({ left }) {
     const said = verdict === "none" ? "back in the queue" : VERDICTS[verdict].label.toLowerCase();
     lastVerdict.textContent = `${alert.speaker} in ${alert.file}: ${said}.`;
     undoButton.hidden = !given.length;
-    if (!left.aborted) show(verdict === "none" ? alert.id : undefined);
+    if (!left.aborted) show(verdict === "none" ? alert.id : review.alerts[place]?.id);
     return [];
   }
 
@@ -197,7 +198,7 @@ export async function reviewPage({ left }) {
         "div",
         { class: "row spread" },
         row(lastVerdict, undoButton),
-        row(preference("Play each call at once", "autoplay"), preference("Turn off the keys", "shortcuts-off")),
+        row(preference("Play each call as it opens", "autoplay"), preference("Turn off the keys", "shortcuts-off")),
       ),
   );
   listenForShortcuts(element, left);

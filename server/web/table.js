@@ -62,13 +62,12 @@ export function pagedTable(label, columns, fetchPage, whenEmpty) {
       "div",
       { class: "row spread" },
       el("p", { class: "note" }, `${number(offset + 1)}–${number(end)} of ${number(total)}`),
-      rows.length < total &&
-        row(
-          button("Previous", () => turnTo(Math.max(0, offset - PAGE_ROWS)), { disabled: offset === 0 }),
-          button("Next", () => turnTo(end), { disabled: end >= total }),
-        ),
+      row(
+        button("Previous", () => turnTo(Math.max(0, offset - PAGE_ROWS)), { disabled: offset === 0 }),
+        button("Next", () => turnTo(end), { disabled: end >= total }),
+      ),
     );
-    return [el("div", { class: "card flush" }, table(label, columns, rows)), pager];
+    return [el("div", { class: "card flush" }, table(label, columns, rows)), rows.length < total && pager];
   }
 
   /**

@@ -49,8 +49,7 @@ function planStatus({ summary, plan, failures }) {
     card(
       "The watch-list",
       el("p", {}, summary),
-      plan.extrapolated &&
-        extrapolatedMark("Too few sample calls came this high to vouch for the threshold. A larger sample helps."),
+      plan.extrapolated && extrapolatedMark("A larger sample would make the forecast surer."),
       facts({
         Forecast: `${amount(plan.forecast)} alerts a day`,
         Interval: `${amount(plan.forecast_low)} to ${amount(plan.forecast_high)}`,
