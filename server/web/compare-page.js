@@ -3,7 +3,7 @@ import { post } from "./api.js";
 import { clip } from "./clip.js";
 import { dateInput, field } from "./controls.js";
 import { el, fill } from "./dom.js";
-import { dropZone } from "./drop-zone.js";
+import { dropZone, isText } from "./drop-zone.js";
 import { falseAccept, falseAcceptField } from "./false-accept.js";
 import { card, columns, note, pageHeader } from "./layout.js";
 import { Outlet } from "./outlet.js";
@@ -30,8 +30,7 @@ function side(which, left, onChange) {
    */
   function choose(file) {
     chosen = file;
-    const isText = file.type.startsWith("text/");
-    fill(shown, el("b", {}, file.name), !isText && clip(`the ${which} recording`, async () => file).element);
+    fill(shown, el("b", {}, file.name), !isText(file) && clip(`the ${which} recording`, async () => file).element);
     onChange();
   }
 

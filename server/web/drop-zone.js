@@ -10,6 +10,14 @@ import { messageOf, toast } from "./messages.js";
 const MOST_LISTED = 6;
 
 /**
+ * @param {File} file
+ * @returns {boolean} Whether it holds words, and so has no sound to play or to split into turns.
+ */
+export function isText(file) {
+  return /\.(txt|ctm)$/i.test(file.name) || file.type.startsWith("text/");
+}
+
+/**
  * @param {FileSystemEntry} entry
  * @returns {Promise<File[]>}
  */

@@ -162,7 +162,7 @@ export async function personPage({ query }) {
       timeline(person),
       card(
         "Difficulty",
-        loaded(() => difficulty(name)),
+        person.seconds > 0 ? loaded(() => difficulty(name)) : note("It is predicted from speech, and there is none."),
       ),
     ),
     verification(name),

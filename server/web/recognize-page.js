@@ -3,9 +3,9 @@ import { answerCard, runningAnswer } from "./answer.js";
 import { get, post } from "./api.js";
 import { checkbox, dateInput, field, linkButton } from "./controls.js";
 import { el } from "./dom.js";
-import { dropZone } from "./drop-zone.js";
+import { dropZone, isText } from "./drop-zone.js";
 import { falseAccept, falseAcceptField } from "./false-accept.js";
-import { count, duration, fileAndChannel } from "./format.js";
+import { count, duration } from "./format.js";
 import { card, disclosure, emptyState, pageHeader } from "./layout.js";
 import { failureNotice } from "./messages.js";
 import { microphoneControl } from "./microphone-control.js";
@@ -32,7 +32,7 @@ function fromMicrophone(left) {
  * @returns {string}
  */
 function sourceOf(identity) {
-  if (!identity.voice) return fileAndChannel(identity);
+  if (!identity.voice) return identity.channel ? `Channel ${identity.channel}` : "";
   const channel = identity.channel ? ` of channel ${identity.channel}` : "";
   return `Voice ${identity.voice}${channel}, ${duration(identity.speech.seconds)} of speech`;
 }
@@ -77,7 +77,7 @@ function fromFiles() {
    */
   async function identify(file) {
     const options = {
-      timeline: apart.input.checked,
+      timeline: apart.input.checked && !isText(file),
       false_accept: falseAccept(),
       date: date.value,
       renew: renew.input.checked,
