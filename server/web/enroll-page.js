@@ -129,9 +129,9 @@ export function enrollForm(knownName, left) {
         { class: "columns uneven" },
         stack(
           el("h2", {}, "Press Record, and read this aloud"),
+          microphone.element,
           el("blockquote", {}, PASSAGE),
           note("Or use your own words, in any language."),
-          microphone.element,
         ),
         stack(
           el("h2", {}, "Or use recordings"),

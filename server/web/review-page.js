@@ -94,7 +94,7 @@ export async function reviewPage({ left }) {
   /** @type {{alert: Alert, verdict: Verdict}[]} */
   const given = [];
   let working = false;
-  const queue = el("div");
+  const queue = el("div", { class: "queue" });
   const lastVerdict = el("span", { role: "status" });
   const undoButton = button("Undo", undo, { "aria-keyshortcuts": "Z", hidden: true });
   undoButton.append(el("kbd", { "aria-hidden": "true" }, "Z"));
@@ -118,7 +118,7 @@ export async function reviewPage({ left }) {
     } else {
       const step = (/** @type {number} */ by) => alerts[index + by] && (() => show(alerts[index + by].id));
       const open = alertCard(alert, { judge: (verdict) => judge(alert, verdict), previous: step(-1), next: step(1) });
-      fill(queue, el("div", { class: "queue" }, open.element, waitingList(alert)));
+      fill(queue, open.element, waitingList(alert));
       if (byUser && setting("autoplay")) open.playCall();
     }
     if (!byUser) return;

@@ -44,16 +44,13 @@ function raisedThresholds({ raised }) {
  */
 function planStatus({ summary, plan, failures }) {
   if (!plan) return [];
-  const amount = (/** @type {number} */ alerts) => number(alerts, alerts < 100 ? 2 : undefined);
   return [
     card(
       "The watch-list",
       el("p", {}, summary),
       plan.extrapolated && extrapolatedMark("A larger sample would make the forecast surer."),
       facts({
-        Forecast: `${amount(plan.forecast)} alerts a day`,
-        Interval: `${amount(plan.forecast_low)} to ${amount(plan.forecast_high)}`,
-        Budget: `${amount(plan.budget)} in ${count(plan.calls_per_day, "call")}`,
+        Budget: `${number(plan.budget, 6)} in ${count(plan.calls_per_day, "call")}`,
         Threshold: decimal(plan.threshold),
         People: number(plan.enrolled),
         Sample: count(plan.sample_calls, "call"),
