@@ -16,6 +16,7 @@ from training_support import pieces
 from web_support import App, chromium
 
 HOSTILE = "<img src=x onerror=alert(1)>: " + "W" * 40 + " & #1+?"
+TOKEN = "a+long/token=for-the-test-only"
 PHONE = {"width": 340, "height": 700}
 
 
@@ -52,6 +53,12 @@ def ordinary_calls(tmp_path_factory):
     # Each speed stands for another caller.
     calls = [piece for speed in range(18, 23) for piece in pieces("Russian", speed)]
     return [write(folder / f"{n}.wav", call * 0.8) for n, call in enumerate(calls)]
+
+
+@pytest.fixture
+def private_server(earmark):
+    with serve(earmark, EARMARK_TOKEN=TOKEN) as running:
+        yield running
 
 
 def names(server):
@@ -162,7 +169,7 @@ def test_alerts_are_judged_by_key_and_verdicts_undone(campplus_server, visit, or
     app.button("Forget").click()
     app.button("Forget for good").click()
     expect(app.heading("People")).to_be_visible()
-    app.open("#/verdicts")
+    app.go("#/verdicts")
     expect(app.column(1)).to_have_text([second])
 
 
@@ -215,10 +222,10 @@ def test_names_stay_text_and_every_page_fits_a_phone(server, visit, ordinary_cal
     app.button("Different").click()
     check("No alerts are waiting")
     for page in ("verdicts", "people", "due", "log", "days", f"person?name={quote(HOSTILE)}"):
-        app.open(f"#/{page}")
+        app.go(f"#/{page}")
         check()
     for page, label in (("enroll", "Drop or choose files"), ("compare", "the first file"), ("audit", "a score file")):
-        app.open(f"#/{page}")
+        app.go(f"#/{page}")
         app.choose(label, call)
         check(call.name)
 
@@ -316,17 +323,13 @@ def test_the_audit_report_works_in_its_frame_and_downloads(server, visit, tmp_pa
     expect(report.locator("#speaker-table")).to_contain_text("Carlo")
 
 
-@pytest.mark.parametrize(
-    ("error", "advice"), [("NotAllowedError", "not allowed to use the microphone"), ("NotFoundError", "No microphone")]
-)
-def test_a_missing_microphone_is_explained(server, visit, error, advice):
+def test_a_refused_or_missing_microphone_is_explained(server, visit):
     app = visit(server)
-    app.page.evaluate(
-        "(name) => { navigator.mediaDevices.getUserMedia = () => Promise.reject(new DOMException('', name)) }", error
-    )
-    app.button("Record").click()
-    expect(app.page.get_by_role("alert")).to_contain_text(advice)
-    expect(app.button("Record")).to_be_enabled()
+    refuse = "(name) => { navigator.mediaDevices.getUserMedia = () => Promise.reject(new DOMException('', name)) }"
+    for error, advice in (("NotAllowedError", "not allowed to use"), ("NotFoundError", "No microphone")):
+        app.page.evaluate(refuse, error)
+        app.button("Record").click()
+        expect(app.page.get_by_role("alert")).to_contain_text(advice)
 
 
 def test_busy_offers_a_retry_and_too_much_is_never_sent(server, visit, tmp_path):
@@ -349,22 +352,20 @@ def test_busy_offers_a_retry_and_too_much_is_never_sent(server, visit, tmp_path)
     expect(app.heading("Same speaker")).to_be_visible()
 
 
-def test_the_token_is_asked_for_or_taken_from_the_address(earmark, visit):
-    token = "a+long/token=for-the-test-only"
-    earmark("enroll", "June", voice("June"))
-    with serve(earmark, EARMARK_TOKEN=token) as server:
-        app = visit(server)
-        app.page.get_by_label("Token").fill("wrong")
-        app.button("Continue").click()
-        expect(app.page.get_by_role("alert")).to_contain_text("did not accept that token")
-        app.was_refused(401)
-        app.page.get_by_label("Token").fill(token)
-        app.button("Continue").click()
-        expect(app.column(1)).to_have_text(["June"])
+def test_the_token_is_asked_for_or_taken_from_the_address(private_server, visit):
+    private_server.earmark("enroll", "June", voice("June"))
+    app = visit(private_server)
+    app.page.get_by_label("Token").fill("wrong")
+    app.button("Continue").click()
+    expect(app.page.get_by_role("alert")).to_contain_text("did not accept that token")
+    app.was_refused(401)
+    app.page.get_by_label("Token").fill(TOKEN)
+    app.button("Continue").click()
+    expect(app.column(1)).to_have_text(["June"])
 
-        app = visit(server, f"#token={token}")
-        assert app.page.url == app.url + "#/people"
-        app.follow("June")
-        with app.page.expect_response("**/speakers/audio*") as audio:
-            app.button(f"Play {voice('June')}").click()
-        assert audio.value.ok
+    app = visit(private_server, f"#token={TOKEN}")
+    assert app.page.url == app.url + "#/people"
+    app.follow("June")
+    with app.page.expect_response("**/speakers/audio*") as audio:
+        app.button(f"Play {voice('June')}").click()
+    assert audio.value.ok

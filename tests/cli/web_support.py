@@ -69,6 +69,12 @@ class App:
         self.page.goto(self.url + address)
         expect(self.page.locator("h1")).to_be_visible()
 
+    def go(self, address):
+        """Quicker than `open`, since the app stays loaded. The old page is gone when it returns."""
+        self.page.evaluate(
+            "(address) => new Promise((done) => { onhashchange = () => done(); location.hash = address; })", address
+        )
+
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
 
