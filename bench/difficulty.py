@@ -3,6 +3,7 @@
 usage: python -m bench.difficulty [--split background] [pairs|predict|lambs|scale]...
 """
 
+import itertools
 import subprocess
 from collections import defaultdict
 from dataclasses import dataclass
@@ -248,7 +249,10 @@ def flat_draws(draws: list[tuple[People, Floats]]) -> People:
 
 
 def false_accepts_of_lambs(folder: Path, corpus: str, split: str, draws: int) -> dict[str, Floats]:
-    """In each draw, one half of the speakers is enrolled, and the other tries to pass as them; then the reverse."""
+    """In each draw, one half of the speakers is enrolled, and the other tries to pass as them; then the reverse.
+
+    Then all are enrolled, and each tries to pass as the others, with recordings that were not enrolled.
+    """
     people = {name: rows for name, rows in by_speaker(read_rows(corpus, split)).items() if len(rows) >= 6}
     names = np.array(list(people))
     if corpus == CHILDREN:
@@ -275,10 +279,10 @@ def false_accepts_of_lambs(folder: Path, corpus: str, split: str, draws: int) ->
     rarities = [{one["speaker"]: one["rarity"] for one in result["candidates"]} for result in results]
     speakers = np.array([row["speaker"] for row in flat(tests)])
     found: dict[str, list[Floats]] = defaultdict(list)
-    for draw, rows in enumerate(enrolled):
-        halves = random.permutation(len(names)) % 2
+    for (draw, rows), parts in itertools.product(enumerate(enrolled), (2, 1)):
+        halves = random.permutation(len(names)) % parts
         raises = {}
-        for half in range(2):
+        for half in range(parts):
             listed = [row for row in rows if row["speaker"].split()[0] in names[halves == half]]
             manifest = write_table(folder / "listed.tsv", listed + others, COLUMNS)
             predicted = earmark("difficulty", "predict", "--model", "campplus", "--manifest", manifest)["speakers"]
@@ -286,7 +290,7 @@ def false_accepts_of_lambs(folder: Path, corpus: str, split: str, draws: int) ->
         matrix = np.array([[test.get(f"{name} {draw}", -np.inf) for test in rarities] for name in names])
         raised = matrix - np.array([raises.get(f"{name} {draw}", 0) for name in names])[:, None]
         same = names[:, None] == speakers
-        strangers = halves[:, None] != halves[[list(names).index(name) for name in speakers]]
+        strangers = halves[:, None] != halves[[list(names).index(name) for name in speakers]] if parts == 2 else ~same
         for rate in (0.001, 0.01):
             threshold = stats.norm.isf(rate)
             misses = (raised[same] < threshold).sum()
@@ -296,7 +300,7 @@ def false_accepts_of_lambs(folder: Path, corpus: str, split: str, draws: int) ->
                 for own, at in ((matrix, one_threshold), (raised, threshold), (matrix, threshold))
             ]
             worst, tenth = np.argsort(-counts[0]), len(names) // 10
-            found[f"{rate:g}"].append(
+            found[f"{'enrolled' if parts == 1 else 'unheard'} impostors, {rate:g}"].append(
                 np.array(
                     [
                         *(count[worst[:tenth]].sum() for count in counts[:2]),
@@ -313,7 +317,7 @@ def false_accepts_of_lambs(folder: Path, corpus: str, split: str, draws: int) ->
 def print_lambs(folder: Path, split: str) -> None:
     print("\n| Rate | Worst tenth: one | own | worst under own | All: one | own | no raise | Misses | no raise |")
     for corpus in (CHILDREN, "librispeech"):
-        for rate, row in false_accepts_of_lambs(folder, corpus, split, DRAWS).items():
+        for rate, row in false_accepts_of_lambs(folder, corpus, split, DRAWS // 2).items():
             counts = " | ".join(f"{count:.1f}" for count in row[:6])
             print(f"| {corpus}, {rate} | {counts} | {row[6]:.1%} | {row[7]:.1%} |", flush=True)
 

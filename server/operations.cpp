@@ -1,6 +1,8 @@
 #include "server/operations.h"
 
-#include <functional>
+#include <re2/re2.h>
+
+#include <algorithm>
 
 #include "api/json.h"
 #include "api/log.h"
@@ -191,6 +193,15 @@ const std::map<std::string_view, Response (*)(Call&)>& operations() {
   return table;
 }
 
+// The API's remedies are commands and flags, and a page's user has neither.
+void leave_out_terminal(std::string& error, const Path& store) {
+  static const RE2 command(R"(; (start with: earmark [^"]*|`earmark [^";]*))");
+  static const RE2 flag(" --(force|channel)\\b");
+  RE2::GlobalReplace(&error, command, "");
+  RE2::GlobalReplace(&error, flag, " the option \\1");
+  RE2::GlobalReplace(&error, " in " + RE2::QuoteMeta(store.string()), "");
+}
+
 }  // namespace
 
 Response refusal(unsigned status, const std::string& message) {
@@ -220,6 +231,7 @@ Response perform(const Request& request, const api::Settings& settings, Streams&
     response = operations().at(query.operation())(call);
   } catch (const std::exception&) {
     response = refusal_for_exception();
+    if (response.status == 400) leave_out_terminal(response.body, settings.store_path());
   }
   response.body = held.without_folders(std::move(response.body));
   return response;

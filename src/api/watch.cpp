@@ -11,6 +11,7 @@
 #include "api/store_difficulty.h"
 #include "base/bytes.h"
 #include "base/text.h"
+#include "decisions/voice_clusters.h"
 
 namespace earmark::api {
 
@@ -92,10 +93,11 @@ class Lookout {
 // Only the highest voices can alert, so only they are compared with each other. The rest count as a caller each.
 std::vector<SampleVoice> sample_voices(const Model& model, std::vector<Caller> callers, double share, int threads) {
   constexpr size_t kMostGrouped = 3000;
+  constexpr double kLeastLlrOfOneCaller = 4;
   std::ranges::stable_sort(callers, std::greater(), [](const Caller& one) { return strongest(one.hits, {}).second; });
   std::vector<Voiceprint> highest(std::min({callers.size(), kMostGrouped, 2 * voices_in_tail(callers.size(), share)}));
   for (size_t i = 0; i < highest.size(); ++i) highest[i] = std::move(callers[i].voiceprint);
-  const std::vector<size_t> groups = group_callers(model, highest, threads);
+  const std::vector<uint32_t> groups = group_voiceprints(model, highest, kLeastLlrOfOneCaller, threads);
   std::vector<SampleVoice> voices(callers.size());
   for (size_t i = 0, next = std::ranges::max(groups) + 1; i < voices.size(); ++i)
     voices[i] = {std::move(callers[i].hits), i < groups.size() ? groups[i] : next++};

@@ -96,50 +96,53 @@ std::vector<Talker> talkers_of(const Voice& heard, std::span<const Cell> cells, 
   return talkers;
 }
 
-// The pauses are gone already.
-Listening to_speech_alone(const Listening& listening) { return {.whole = true, .denoise = listening.denoise}; }
+// A lone talker's evidence is left empty.
+std::vector<Talker> divide(const Model& model, const Voice& heard, std::span<const Cell> cells, Listening listening,
+                           double least_llr_to_join, int threads) {
+  // The pauses are gone already.
+  listening = {.whole = true, .denoise = listening.denoise};
+  const auto hear = [&](std::vector<Talker> talkers) {
+    parallel_for(talkers.size() > 1 ? talkers.size() : 0, threads, [&](size_t t) {
+      Voice& voice = talkers[t].voice;
+      voice.evidence = extract(model.embedders(), voice.speech, listening);
+      voice.evidence.line = heard.evidence.line;
+    });
+    return talkers;
+  };
+  std::vector<uint32_t> voices = voices_of(model, heard, cells, listening, threads);
+  std::vector<Talker> talkers = hear(talkers_of(heard, cells, voices));
+  if (talkers.size() == 1) return talkers;
+
+  // Windows err toward too many voices. Each one's speech in a piece says far better which are one person.
+  std::vector<Recordings> each(talkers.size());
+  std::ranges::transform(talkers, each.begin(), [](const Talker& one) { return Recordings{&one.voice.evidence}; });
+  const std::vector<uint32_t> people =
+      group_voiceprints(model, model.enroll(each, Use::both, threads), least_llr_to_join, threads);
+  if (std::ranges::max(people) + 1 == talkers.size()) return talkers;
+  for (uint32_t& voice : voices) voice = people[voice];
+  return hear(talkers_of(heard, cells, voices));
+}
 
 }  // namespace
 
 std::vector<Talker> tell_apart(const Model& model, Voice heard, Listening listening, int threads) {
+  // Better two voices for one person than a stranger's speech under a name.
+  constexpr double kLeastLlrToJoin = 2.5;
   if (heard.speech.empty() || !heard.evidence.usable()) return {{std::move(heard), {}}};
-  listening = to_speech_alone(listening);
-  const std::vector<Cell> cells = cells_of(heard, samples_in(0.75), samples_in(1.5));
-  std::vector<Talker> talkers = talkers_of(heard, cells, voices_of(model, heard, cells, listening, threads));
-  if (talkers.size() == 1) {
-    talkers.front().voice = std::move(heard);
-    return talkers;
-  }
-  parallel_for(talkers.size(), threads, [&](size_t t) {
-    Voice& voice = talkers[t].voice;
-    voice.evidence = extract(model.embedders(), voice.speech, listening);
-    voice.evidence.line = heard.evidence.line;
-  });
+  std::vector<Talker> talkers =
+      divide(model, heard, cells_of(heard, samples_in(0.75), samples_in(1.5)), listening, kLeastLlrToJoin, threads);
+  if (talkers.size() == 1) talkers.front().voice = std::move(heard);
   return talkers;
 }
 
 std::optional<double> find_second_voice(const Model& model, const Voice& heard, Listening listening) {
   constexpr size_t kLeastEach = samples_in(2.5);
-  constexpr size_t kMostCompared = samples_in(20);
+  constexpr double kClearlyDifferentLlr = -0.5;
   if (heard.speech.size() < 2 * kLeastEach) return {};
-  listening = to_speech_alone(listening);
-  const std::vector<Cell> cells = cells_of(heard, samples_in(2), samples_in(2));
-  std::vector<Talker> talkers = talkers_of(heard, cells, voices_of(model, heard, cells, listening, 1));
+  std::vector<Talker> talkers =
+      divide(model, heard, cells_of(heard, samples_in(2), samples_in(2)), listening, kClearlyDifferentLlr, 1);
   std::erase_if(talkers, [&](const Talker& talker) { return talker.voice.speech.size() < kLeastEach; });
-  if (talkers.size() < 2) return {};
-  std::vector<Voiceprint> voiceprints;
-  for (const Talker& talker : talkers) {
-    const SoundView speech = talker.voice.speech;
-    const Evidence evidence =
-        extract(model.embedders(), speech.first(std::min(speech.size(), kMostCompared)), listening);
-    const Voiceprint own = model.enroll({&evidence});
-    const auto differs = [&](const Voiceprint& other) {
-      return share_voice(other, own) && model.compare(other, own).llr < tune("T5", -2);
-    };
-    if (std::ranges::any_of(voiceprints, differs)) return talker.turns.front().start;
-    voiceprints.push_back(own);
-  }
-  return {};
+  return talkers.size() < 2 ? std::nullopt : std::optional(talkers[1].turns.front().start);
 }
 
 }  // namespace earmark

@@ -18,6 +18,24 @@ float bounded_ratio(const Level& level) {
   return std::isnan(level.llr) ? 0 : static_cast<float>(std::clamp(level.llr, -kMost, kMost));
 }
 
+Matrix ratios_among(const Model& model, std::span<const Voiceprint> voiceprints, int threads) {
+  Matrix ratios(voiceprints.size(), voiceprints.size());
+  parallel_for(voiceprints.size(), threads, [&](size_t a) {
+    const std::vector<Level> row = levels_between(model, voiceprints.subspan(a, 1), voiceprints.first(a)).front();
+    for (size_t b = 0; b < a; ++b) ratios.row(a)[b] = ratios.row(b)[a] = bounded_ratio(row[b]);
+  });
+  return ratios;
+}
+
+std::vector<uint32_t> numbers_of(std::vector<Group> groups, size_t members) {
+  std::ranges::sort(groups, {}, [](const Group& group) { return std::ranges::min(group); });
+  std::vector<uint32_t> numbers(members);
+  for (uint32_t g = 0; g < groups.size(); ++g) {
+    for (const size_t member : groups[g]) numbers[member] = g;
+  }
+  return numbers;
+}
+
 class VoiceFinder {
  public:
   VoiceFinder(const Model& model, std::span<const Snippet> snippets, int threads)
@@ -27,7 +45,7 @@ class VoiceFinder {
     voiceprints_ = model.enroll(each, Use::both, threads);
   }
 
-  // They err toward too many. Each part of the recording is grouped alone, which keeps the time linear.
+  // Each part of the recording is grouped alone, which keeps the time linear.
   std::vector<Group> first_groups() const {
     constexpr size_t kPart = 160;
     const size_t parts = (snippets_.size() + kPart - 1) / kPart;
@@ -35,13 +53,7 @@ class VoiceFinder {
     parallel_for(parts, threads_, [&](size_t p) {
       const size_t first = p * snippets_.size() / parts;
       const auto part = std::span(voiceprints_).subspan(first, (p + 1) * snippets_.size() / parts - first);
-      const auto levels = levels_between(model_, part, part);
-      Matrix likeness(part.size(), part.size());
-      for (size_t a = 0; a < part.size(); ++a) {
-        for (size_t b = 0; b < part.size(); ++b)
-          likeness.row(a)[b] = (bounded_ratio(levels[a][b]) + bounded_ratio(levels[b][a])) / 2;
-      }
-      found[p] = group_by_likeness(std::move(likeness), tune("T1", 0));
+      found[p] = group_by_likeness(ratios_among(model_, part, 1), 0);
       for (Group& group : found[p]) {
         for (size_t& member : group) member += first;
       }
@@ -54,16 +66,18 @@ class VoiceFinder {
   // From the fullest down, each joins a voice that it is, or starts one if it has enough speech.
   std::vector<Voiceprint> voices_among(std::vector<Group> groups) const {
     constexpr size_t kMostVoices = 64;
+    constexpr double kLeastLlrToJoin = 2;
+    constexpr double kLeastSecondsOfAVoice = 2;
     std::ranges::stable_sort(groups, std::greater(), [&](const Group& group) { return seconds_in(group); });
     std::vector<Group> members;
     std::vector<Voiceprint> voices;
     for (Group& group : groups) {
-      if (!voices.empty() && seconds_in(group) < tune("T3", 1.8)) break;
+      if (!voices.empty() && seconds_in(group) < kLeastSecondsOfAVoice) break;
       Voiceprint own = pooled(group);
       std::vector<float> ratios;
       for (const auto& row : levels_between(model_, voices, {&own, 1})) ratios.push_back(bounded_ratio(row.front()));
       const auto best = std::ranges::max_element(ratios);
-      if (best != ratios.end() && *best > tune("T2", 2)) {
+      if (best != ratios.end() && *best > kLeastLlrToJoin) {
         const auto v = static_cast<size_t>(best - ratios.begin());
         members[v].insert(members[v].end(), group.begin(), group.end());
         voices[v] = pooled(members[v]);
@@ -77,13 +91,16 @@ class VoiceFinder {
 
   // In the order that they first speak.
   std::vector<Group> assign(std::span<const Voiceprint> voices) const {
+    // Of a change of voice, in log ratios times seconds.
+    constexpr float kCostAtPause = 1;
+    constexpr float kCostWithin = 4;
     Matrix ratios(snippets_.size(), voices.size());
     std::vector<float> costs(snippets_.size());
     parallel_for(snippets_.size(), threads_, [&](size_t s) {
       const auto levels = levels_between(model_, voices, {&voiceprints_[s], 1});
       for (size_t v = 0; v < voices.size(); ++v)
         ratios.row(s)[v] = static_cast<float>(bounded_ratio(levels[v].front()) * snippets_[s].seconds);
-      costs[s] = snippets_[s].after_pause ? tune("T6", 1) : tune("T4", 4);
+      costs[s] = snippets_[s].after_pause ? kCostAtPause : kCostWithin;
     });
     std::map<uint32_t, size_t> numbers;
     std::vector<Group> groups;
@@ -148,6 +165,11 @@ std::vector<std::vector<size_t>> group_by_likeness(Matrix likeness, double least
   return groups;
 }
 
+std::vector<uint32_t> group_voiceprints(const Model& model, std::span<const Voiceprint> voiceprints, double least_llr,
+                                        int threads) {
+  return numbers_of(group_by_likeness(ratios_among(model, voiceprints, threads), least_llr), voiceprints.size());
+}
+
 std::vector<uint32_t> likeliest_voices(const Matrix& ratios, std::span<const float> costs) {
   Matrix totals = ratios;
   const auto leader_at = [&](size_t step) {
@@ -174,11 +196,7 @@ std::vector<uint32_t> cluster_voices(const Model& model, std::span<const Snippet
   std::vector<Group> groups = finder.first_groups();
   for (int round = 0; round < kRounds && groups.size() > 1; ++round)
     groups = finder.assign(finder.voices_among(std::move(groups)));
-  std::vector<uint32_t> voices(snippets.size());
-  for (uint32_t g = 0; g < groups.size(); ++g) {
-    for (const size_t s : groups[g]) voices[s] = g;
-  }
-  return voices;
+  return numbers_of(std::move(groups), snippets.size());
 }
 
 }  // namespace earmark

@@ -7,10 +7,6 @@
 #include "recognizers/model.h"
 
 namespace earmark {
-inline double tune(const char* name, double usual) {
-  const char* v = getenv(name);
-  return v ? atof(v) : usual;
-}
 
 // A second or two of a conversation.
 struct Snippet {
@@ -25,6 +21,11 @@ std::vector<uint32_t> cluster_voices(const Model& model, std::span<const Snippet
 // Average linkage: joins the two groups whose members' `likeness` is highest on average, while that is above `least`.
 // The matrix is square and symmetric.
 std::vector<std::vector<size_t>> group_by_likeness(Matrix likeness, double least);
+
+// The same, by the log ratios between voiceprints that serve on either side. Each one's group, numbered from 0 as they
+// first come.
+std::vector<uint32_t> group_voiceprints(const Model& model, std::span<const Voiceprint> voiceprints, double least_llr,
+                                        int threads);
 
 // The voice at each step that makes the sum of `ratios` (a row for each step) highest, less the `costs` of the steps at
 // which it changes.

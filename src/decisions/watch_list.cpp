@@ -5,12 +5,9 @@
 #include <numeric>
 #include <set>
 
-#include "base/parallel.h"
 #include "base/random.h"
-#include "decisions/voice_clusters.h"
 #include "math/distributions.h"
 #include "math/statistics.h"
-#include "studies/crowd.h"
 
 namespace earmark {
 namespace {
@@ -144,21 +141,6 @@ size_t voices_in_tail(size_t voices, double share) {
   constexpr double kFewest = 40;
   const auto all = static_cast<double>(voices);
   return static_cast<size_t>(std::min(std::max(2.5 * share * all, kFewest), all * std::max(0.5, 1.5 * share)));
-}
-
-std::vector<size_t> group_callers(const Model& model, std::span<const Voiceprint> voiceprints, int threads) {
-  constexpr double kLeastLlr = 4;
-  Matrix likeness(voiceprints.size(), voiceprints.size());
-  parallel_for(voiceprints.size(), threads, [&](size_t a) {
-    const std::vector<Level> row = levels_between(model, voiceprints.subspan(a, 1), voiceprints.first(a)).front();
-    for (size_t b = 0; b < a; ++b) likeness.row(a)[b] = likeness.row(b)[a] = static_cast<float>(row[b].llr);
-  });
-  std::vector<size_t> callers(voiceprints.size());
-  for (size_t caller = 0; const auto& group : group_by_likeness(std::move(likeness), tune("T7", kLeastLlr))) {
-    for (const size_t member : group) callers[member] = caller;
-    ++caller;
-  }
-  return callers;
 }
 
 WatchFit fit_watch(std::span<const SampleVoice> voices, size_t entries, double share, double budget) {

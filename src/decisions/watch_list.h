@@ -6,8 +6,6 @@
 #include <string>
 #include <vector>
 
-#include "recognizers/model.h"
-
 // Setting a watch-list's threshold by the alerts that one listener can hear, from a sample of ordinary calls.
 namespace earmark {
 
@@ -19,7 +17,7 @@ struct Hit {
 
 struct SampleVoice {
   std::vector<Hit> hits;  // never empty
-  size_t caller = 0;      // the same for voices that are one person's
+  size_t caller = 0;      // the same for voices that are one person's, which alert together and count as one witness
 };
 
 struct Raised {
@@ -51,9 +49,6 @@ struct WatchFit {
 
 // Of a sample's voices, how many of the highest have a say in the fit, for this share that may alert.
 size_t voices_in_tail(size_t voices, double share);
-
-// One caller's voices alert together, and count as one witness. `voiceprints` serve on either side.
-std::vector<size_t> group_callers(const Model& model, std::span<const Voiceprint> voiceprints, int threads);
 
 // `share` of the voices may alert, which makes `budget` alerts a day.
 WatchFit fit_watch(std::span<const SampleVoice> voices, size_t entries, double share, double budget);

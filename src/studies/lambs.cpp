@@ -33,7 +33,7 @@ LambThresholds::Standing LambThresholds::standing_of(const HeardSpeaker& person)
 
 // Someone whose own recordings agree well can spare a higher threshold, and someone whose do not cannot.
 double LambThresholds::exposure(const Standing& standing) const {
-  constexpr double kOwnWeight = 0.5;
+  constexpr double kOwnWeight = 0.3;
   // Cuts of one sitting can agree far better than any later call will.
   constexpr double kMostCredit = 1.5;
   const double lead = standing.own - usual_own_;
@@ -41,10 +41,9 @@ double LambThresholds::exposure(const Standing& standing) const {
 }
 
 double LambThresholds::raise_for(const HeardSpeaker& person) const {
-  constexpr double kGain = 0.7;
   constexpr double kMost = 1.5;
   if (std::isinf(safe_exposure_) || person.utterances.empty()) return 0;
-  const double raise = kGain * (exposure(standing_of(person)) - safe_exposure_);
+  const double raise = exposure(standing_of(person)) - safe_exposure_;
   return raise > 0 ? std::min(raise, kMost) : 0;
 }
 

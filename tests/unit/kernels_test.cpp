@@ -4,6 +4,7 @@
 
 #include "features/filterbanks.h"
 #include "math/cpu.h"
+#include "math/vector_kernels.h"
 #include "neural/layer.h"
 #include "plain_networks.h"
 #include "support.h"
@@ -129,6 +130,20 @@ TEST(Matrix, ProductsAndSumsAreThePlainOnes) {
     EXPECT_NEAR(dot(left.row(4), right.row(1)), expected, 1e-5);
     for (const size_t c : {0U, 36U})
       EXPECT_NEAR(column_means(right)[c], (right.row(0)[c] + right.row(1)[c] + right.row(2)[c]) / 3, 1e-6);
+  });
+}
+
+TEST(Matrix, ProductsOfCodesAreThePlainOnes) {
+  Random random(4);
+  const std::vector<float> values = random_values(48, random);
+  std::vector<int8_t> codes(3 * values.size());
+  for (int8_t& code : codes) code = static_cast<int8_t>(random.uniform(-127, 127));
+  on_every_instruction_set([&] {
+    std::array<float, 3> products{};
+    kernels::dot_codes(codes, values, products.data());
+    for (size_t row = 0; row < products.size(); ++row)
+      EXPECT_NEAR(products[row], std::inner_product(values.begin(), values.end(), &codes[row * values.size()], 0.0),
+                  1e-2);
   });
 }
 
