@@ -20,10 +20,19 @@ std::optional<Response> receive(const Request& request, const Guard& guard) try 
   guard.require_own_site(request);
   if (request.path != "/health") guard.require_token(request);
   if (Query(request).operation() != "health") return {};
-  return Response{nlohmann::json{{"status", "ok"}, {"version", EARMARK_VERSION}, {"token_required", guard.has_token()},
-                                 {"most_body_bytes", limits::kBodyBytes}}.dump()};
+  return Response{nlohmann::json{{"status", "ok"},
+                                 {"version", EARMARK_VERSION},
+                                 {"token_required", guard.has_token()},
+                                 {"most_body_bytes", limits::kBodyBytes}}
+                      .dump()};
 } catch (const std::exception&) {
   return refusal_for_exception();
+}
+
+Lane lane_of(const Request& request) {
+  const std::string& path = request.path;
+  if (path == "/speakers/forget" || path == "/speakers/undo" || path == "/log/clear") return Lane::removal;
+  return request.method == "GET" || path.starts_with("/live/") || path == "/review/verdict" ? Lane::quick : Lane::slow;
 }
 
 // Each upload and each connection takes one.
@@ -44,7 +53,8 @@ void warm_up(const api::Settings& settings, const std::optional<StoreModel>& sto
 
 }  // namespace
 
-void serve(const Options& options, api::Settings settings, const std::function<void(const std::string&)>& on_listening) {
+void serve(const Options& options, api::Settings settings,
+           const std::function<void(const std::string&)>& on_listening) {
   settings.check();
   settings.bare_names = true;
   settings.longest_seconds = limits::kRecordingSeconds;
@@ -59,9 +69,10 @@ void serve(const Options& options, api::Settings settings, const std::function<v
   // More workers than cores, as each spends part of its time waiting for the store.
   listen(options, 2 * settings.thread_count() + 2,
          {.receive = [&](const Request& request) { return receive(request, guard); },
-          .is_quick = [](const Request& request) { return request.method == "GET" || request.path.starts_with("/live/") || request.path == "/review/verdict"; },
+          .lane_of = lane_of,
           .perform = [&](const Request& request) { return perform(request, settings, streams); },
-          .on_listening = [&](const std::string& address) {
+          .on_listening =
+              [&](const std::string& address) {
                 on_listening(address);
                 warming = std::jthread(warm_up, settings, stored);
               }});

@@ -1,8 +1,9 @@
 #include "server/transport.h"
 
+#include <array>
 #include <atomic>
-#include <utility>  // Boost 1.74 forgets it
 #include <set>
+#include <utility>  // Boost 1.74 forgets it
 
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/post.hpp>
@@ -69,7 +70,10 @@ class Connection;
 
 // All but `stopping` and the workers are touched by one thread.
 struct Station {
-  Station(const Service& service, int workers) : service(service), quick(workers), slow(workers) {}
+  static constexpr int kRemovalsAtOnce = 16;
+
+  Station(const Service& service, int workers)
+      : service(service), lanes{Workers(workers), Workers(workers), Workers(kRemovalsAtOnce)} {}
 
   const Service& service;
   std::set<Connection*> connections;
@@ -77,12 +81,13 @@ struct Station {
   std::atomic<bool> stopping = false;
   std::optional<asio::ssl::context> tls;
   asio::io_context events{1};
-  Workers quick;
-  Workers slow;
+  std::array<Workers, 3> lanes;
 };
 
 std::string head_of(const Response& response, bool keep_alive) {
-  const char* extra = response.status == 401 ? "WWW-Authenticate: Bearer\r\n" : response.status == 503 ? "Retry-After: 1\r\n" : "";
+  const char* extra = response.status == 401   ? "WWW-Authenticate: Bearer\r\n"
+                      : response.status == 503 ? "Retry-After: 1\r\n"
+                                               : "";
   return fmt::format(
       "HTTP/1.1 {} {}\r\nContent-Type: {}\r\nContent-Length: {}\r\nConnection: {}\r\n{}Cache-Control: no-store\r\n"
       "Content-Security-Policy: {}\r\nX-Content-Type-Options: nosniff\r\nCross-Origin-Resource-Policy: same-origin\r\n"
@@ -95,15 +100,21 @@ Request request_of(const http::request<http::string_body>& head) {
   const std::string target(head.target());
   const size_t mark = std::min(target.size(), target.find('?'));
   const auto field = [&](const char* name) { return std::string(head[name]); };
-  return {head.method() == http::verb::head ? "GET" : std::string(head.method_string()), target.substr(0, mark),
-          target.substr(std::min(target.size(), mark + 1)), field("Host"), field("Origin"), field("Sec-Fetch-Site"),
-          field("Authorization"), field("Content-Type")};
+  return {head.method() == http::verb::head ? "GET" : std::string(head.method_string()),
+          target.substr(0, mark),
+          target.substr(std::min(target.size(), mark + 1)),
+          field("Host"),
+          field("Origin"),
+          field("Sec-Fetch-Site"),
+          field("Authorization"),
+          field("Content-Type")};
 }
 
 // One request at a time: read, work, write. It lives for as long as one of its steps is pending.
 class Connection : public std::enable_shared_from_this<Connection> {
  public:
-  Connection(tcp::socket socket, Station& station) : station_(station), wire_(std::move(socket), station.tls), timer_(station.events) {
+  Connection(tcp::socket socket, Station& station)
+      : station_(station), wire_(std::move(socket), station.tls), timer_(station.events) {
     station_.connections.insert(this);
   }
 
@@ -154,7 +165,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
     request_.reset();
     answering_ = false;
     if (station_.connections.size() > limits::kConnections)
-      return send(refusal(503, fmt::format("busy: there are {} connections, which is the limit", limits::kConnections)));
+      return send(
+          refusal(503, fmt::format("busy: there are {} connections, which is the limit", limits::kConnections)));
     begin_transfer();
     parse();
   }
@@ -171,7 +183,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
     while (input_.size() > 0 && !parser_->is_done()) {
       error_code error;
       input_.consume(parser_->put(input_.data(), error));
-      if (error == http::error::header_limit || (error == http::error::need_more && input_.size() > limits::kHeaderBytes))
+      if (error == http::error::header_limit ||
+          (error == http::error::need_more && input_.size() > limits::kHeaderBytes))
         return send(refusal(431, fmt::format("the headers may be {} KB at most", limits::kHeaderBytes >> 10)));
       if (error == http::error::need_more) break;
       if (error) return send(refusal(400, "this is not a request in HTTP/1.1: " + error.message()));
@@ -189,7 +202,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
       return refusal(413, fmt::format("a request's body may be {} MB at most", limits::kBodyBytes >> 20));
     station_.body_bytes += received - std::exchange(body_bytes_, received);
     if (received > 0 && station_.body_bytes > limits::kBytesOfAllBodies)
-      return refusal(503, fmt::format("busy: the requests at hand hold {} MB, which is the limit", limits::kBytesOfAllBodies >> 20));
+      return refusal(503, fmt::format("busy: the requests at hand hold {} MB, which is the limit",
+                                      limits::kBytesOfAllBodies >> 20));
     if (request_) return {};
     request_ = request_of(parser_->get());
     owes_continue_ = boost::beast::iequals(parser_->get()["Expect"], "100-continue");
@@ -197,18 +211,23 @@ class Connection : public std::enable_shared_from_this<Connection> {
   }
 
   void queue() {
-    Workers& workers = station_.service.is_quick(*request_) ? station_.quick : station_.slow;
+    Workers& workers = station_.lanes[static_cast<size_t>(station_.service.lane_of(*request_))];
     if (workers.waiting >= limits::kWaitingRequests)
-      return send(refusal(503, fmt::format("busy: {} requests are waiting, which is the limit", limits::kWaitingRequests)));
+      return send(
+          refusal(503, fmt::format("busy: {} requests are waiting, which is the limit", limits::kWaitingRequests)));
     ++workers.waiting;
     answering_ = true;
     request_->body = std::move(parser_->get().body());
-    asio::post(workers.pool, [self = shared_from_this(), &workers, work = asio::make_work_guard(station_.events)]() mutable {
-      --workers.waiting;
-      Station& station = self->station_;
-      Response response = station.stopping ? refusal(503, "busy: the server is stopping") : station.service.perform(*self->request_);
-      asio::post(station.events, [self = std::move(self), response = std::move(response)]() mutable { self->send(std::move(response)); });
-    });
+    asio::post(workers.pool,
+               [self = shared_from_this(), &workers, work = asio::make_work_guard(station_.events)]() mutable {
+                 --workers.waiting;
+                 Station& station = self->station_;
+                 Response response = station.stopping ? refusal(503, "busy: the server is stopping")
+                                                      : station.service.perform(*self->request_);
+                 asio::post(station.events, [self = std::move(self), response = std::move(response)]() mutable {
+                   self->send(std::move(response));
+                 });
+               });
   }
 
   void send(Response response) {
@@ -271,21 +290,24 @@ asio::ssl::context tls_for(const Options& options) try {
   tls.use_private_key_file(options.key, asio::ssl::context::pem);
   return tls;
 } catch (const boost::system::system_error& error) {
-  throw InputError("{} and {} have to be a certificate and its key, in PEM ({})", options.certificate.string(), options.key.string(), error.what());
+  throw InputError("{} and {} have to be a certificate and its key, in PEM ({})", options.certificate.string(),
+                   options.key.string(), error.what());
 }
 
 tcp::acceptor acceptor_for(const Options& options, asio::io_context& events) try {
   const auto address = asio::ip::make_address(options.host == "localhost" ? "127.0.0.1" : options.host);
   return {events, {address, static_cast<uint16_t>(options.port)}};
 } catch (const boost::system::system_error& error) {
-  throw InputError("cannot listen on {}, port {} ({}); --host takes an IP address, and --port 0 finds a free port", options.host, options.port, error.code().message());
+  throw InputError("cannot listen on {}, port {} ({}); --host takes an IP address, and --port 0 finds a free port",
+                   options.host, options.port, error.code().message());
 }
 
 void accept(tcp::acceptor& acceptor, asio::steady_timer& pause, Station& station) {
   acceptor.async_accept([&](error_code error, tcp::socket socket) {
     if (station.stopping) return;
     // Past the limit, a few are told so, and the rest are closed.
-    if (!error && station.connections.size() < 2 * limits::kConnections) std::make_shared<Connection>(std::move(socket), station)->start();
+    if (!error && station.connections.size() < 2 * limits::kConnections)
+      std::make_shared<Connection>(std::move(socket), station)->start();
     // An error here is most likely a lack of descriptors, which takes a moment to pass.
     pause.expires_after(std::chrono::milliseconds(error ? 100 : 0));
     pause.async_wait([&](error_code) { accept(acceptor, pause, station); });
@@ -309,8 +331,8 @@ void listen(const Options& options, int workers, const Service& service) {
     for (Connection* connection : station.connections) connection->stop_waiting();
   });
   const tcp::endpoint local = acceptor.local_endpoint();
-  service.on_listening(fmt::format(fmt::runtime(local.address().is_v6() ? "{}://[{}]:{}/" : "{}://{}:{}/"), station.tls ? "https" : "http",
-                                   local.address().to_string(), local.port()));
+  service.on_listening(fmt::format(fmt::runtime(local.address().is_v6() ? "{}://[{}]:{}/" : "{}://{}:{}/"),
+                                   station.tls ? "https" : "http", local.address().to_string(), local.port()));
   station.events.run();
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <optional>
 
@@ -8,12 +9,15 @@
 
 namespace earmark::server {
 
+// Each has workers of its own: what is quick does not wait behind long recordings, and removals, which mostly wait for
+// the store to be rewritten, hold up nothing else.
+enum class Lane : uint8_t { quick, slow, removal };
+
 struct Service {
   // Before the body is read, on the thread that serves every connection: a page or a refusal, or nothing to go on.
   std::function<std::optional<Response>(const Request&)> receive;
 
-  // Those that are quick have workers of their own, and do not wait behind long recordings.
-  std::function<bool(const Request&)> is_quick;
+  std::function<Lane(const Request&)> lane_of;
   std::function<Response(const Request&)> perform;
 
   std::function<void(const std::string& address)> on_listening;

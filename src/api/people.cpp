@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <ctime>
+#include <thread>
 #include <utility>
 
 #include "api/models.h"
@@ -115,18 +117,26 @@ void require_born_before(int64_t born, const Recording& recording) {
 }
 
 void scrub(Store& store, const Settings& settings) {
+  using Clock = std::chrono::steady_clock;
+  // It holds up everyone else, so a rest follows, in which more removals gather.
+  constexpr int kRestToWork = 30;
+  constexpr Clock::duration kLongestRest = std::chrono::seconds(2);
   struct Scrubs {
     std::atomic<size_t> asked = 0;
     std::mutex mutex;
     size_t served = 0;
+    Clock::time_point next_allowed;
   };
   const auto scrubs = settings.cache->get<Scrubs>("scrubs " + store.path().string(), "",
                                                   [](const Scrubs*) { return std::make_shared<Scrubs>(); });
   const size_t own = ++scrubs->asked;
   const std::scoped_lock lock(scrubs->mutex);
   if (scrubs->served >= own) return;
+  std::this_thread::sleep_until(scrubs->next_allowed);
   const size_t asked = scrubs->asked;
+  const Clock::time_point start = Clock::now();
   store.scrub();
+  scrubs->next_allowed = Clock::now() + std::min(kLongestRest, kRestToWork * (Clock::now() - start));
   scrubs->served = asked;
 }
 
