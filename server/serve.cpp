@@ -67,7 +67,7 @@ void serve(const Options& options, api::Settings settings,
   Streams streams;
   std::jthread warming;
   // More workers than cores, as each spends part of its time waiting for the store.
-  listen(options, 2 * settings.thread_count() + 2,
+  listen(options, 3 * settings.thread_count() + 2,
          {.receive = [&](const Request& request) { return receive(request, guard); },
           .lane_of = lane_of,
           .perform = [&](const Request& request) { return perform(request, settings, streams); },

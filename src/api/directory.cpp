@@ -21,7 +21,7 @@ bool Directory::is_long(const Model& model, size_t people) {
 }
 
 std::shared_ptr<const Directory> Directory::open(const Settings& settings, Needs needs, std::span<const double> years) {
-  const Store store = open_store(settings);
+  const OpenStore store = open_store(settings);
   const Transaction reading = store.transaction(Transaction::Kind::read);
   const std::shared_ptr<const Model> model = model_for_everyone(store, settings, needs);
   std::set<int> whole_years;
@@ -94,7 +94,7 @@ Directory::Found Directory::search(const Rule& rule, const Voiceprint& voice, si
     remainder = nearest.remainder;
     std::vector<Recording> recordings;
     {
-      const Store store = open_store({.store = path_});
+      const OpenStore store = open_store({.store = path_});
       const Transaction reading = store.transaction(Transaction::Kind::read);
       // Another process may have re-embedded it meanwhile.
       require_fit(*model_, store.model(), path_);

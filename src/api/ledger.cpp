@@ -32,7 +32,7 @@ bool Ledger::note(const Sighting& sighting) {
     if (sighting.match) matches_.push_back(*sighting.match);
   }
   if (!sighting.renewal) return false;
-  Store store = open_store(settings_);
+  OpenStore store = open_store(settings_);
   const Transaction writing = store.transaction(Transaction::Kind::write);
   const std::vector<Recording> own = store.recordings_of(sighting.match->speaker);
   // They may have been forgotten meanwhile, or the recording may be enrolled already, as anyone's.
@@ -49,7 +49,7 @@ bool Ledger::note(const Sighting& sighting) {
 void Ledger::close() {
   if (entries_.empty() || access(settings_.store_path().c_str(), W_OK) != 0) return;
   try {
-    Store store = open_store(settings_);
+    OpenStore store = open_store(settings_);
     const Transaction writing = store.transaction(Transaction::Kind::write);
     for (const Match& match : matches_) store.add_match(match, model_.fingerprint());
     for (const LogEntry& entry : entries_) Log(store).add(entry);

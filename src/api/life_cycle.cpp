@@ -35,7 +35,7 @@ std::vector<DueReason> due_reasons(const LifeSoFar& life, double now, const Sett
 }  // namespace
 
 Timeline show_speaker(const std::string& name, const Settings& settings) {
-  const Store store = open_store(settings);
+  const OpenStore store = open_store(settings);
   const Transaction reading = store.transaction(Transaction::Kind::read);
   Timeline timeline{{clean_name(name), require_person(store, name)}};
   std::vector<Recording>& recordings = timeline.person.recordings;
@@ -80,7 +80,7 @@ Change edit_speaker(const EditRequest& request, const Settings& settings) {
   if (!request.born && !request.date) throw InputError("there is nothing to change; give --born or --date");
   if (!request.date && !request.recordings.empty())
     throw InputError("--recording says which recordings --date is for, and there is no --date");
-  Store store = open_store(settings);
+  OpenStore store = open_store(settings);
   const Transaction writing = store.transaction(Transaction::Kind::write);
   std::vector<Recording> recordings = require_person(store, request.name);
   require_theirs(request.recordings, recordings);
@@ -113,7 +113,7 @@ Change edit_speaker(const EditRequest& request, const Settings& settings) {
 
 Change undo_renewals(const std::vector<std::string>& names, const std::string& since, const Settings& settings) {
   const std::string first_day = given_date(since);
-  Store store = open_store(settings);
+  OpenStore store = open_store(settings);
   std::set<std::string> people;
   std::set<int64_t> removed;
   {

@@ -41,7 +41,7 @@ Logbook read_log(const LogRequest& request, const Settings& settings) {
   if (filter.from >= filter.before)
     throw InputError("the log is asked for from {} to {}, which is earlier", request.from, request.to);
   Logbook book{request.by_day};
-  const std::optional<Store> store = request.name.empty() ? Store::open(settings.store_path()) : open_store(settings);
+  const std::optional<Store> store = Store::open(settings.store_path());
   if (!store) return book;
   const Transaction reading = store->transaction(Transaction::Kind::read);
   if (!request.name.empty()) filter.speaker = require_person(*store, request.name).front().speaker;
@@ -83,7 +83,7 @@ Change export_log(const LogRequest& request, const Path& out, const Settings& se
 
 Change clear_log(const std::optional<std::string>& before, const Settings& settings) {
   const int64_t end = start_of_date(before);
-  Store store = open_store(settings);
+  OpenStore store = open_store(settings);
   const size_t removed = Log(store).clear(end);
   if (removed > 0) scrub(store, settings);
   return {fmt::format("Removed {} from the log.", count_of(removed, "row"))};

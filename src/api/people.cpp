@@ -3,10 +3,7 @@
 #include <fmt/chrono.h>
 
 #include <algorithm>
-#include <atomic>
-#include <chrono>
 #include <ctime>
-#include <thread>
 #include <utility>
 
 #include "api/models.h"
@@ -17,10 +14,6 @@
 
 namespace earmark::api {
 namespace {
-
-[[noreturn]] void nobody_in(const Path& store) {
-  throw InputError("nobody is enrolled in {}; start with: earmark enroll NAME FILE", store.string());
-}
 
 std::shared_ptr<const Model> model_to_meet(const Store& store, const Settings& settings, Needs needs, Needs enrolled,
                                            std::string_view who) {
@@ -45,12 +38,6 @@ std::string clean_name(const std::string& name) {
   if (!is_utf8(clean) || printable(clean) != clean)
     throw InputError("a name has to be UTF-8 text with no control characters");
   return clean;
-}
-
-Store open_store(const Settings& settings) {
-  std::optional<Store> store = Store::open(settings.store_path());
-  if (!store) nobody_in(settings.store_path());
-  return std::move(*store);
 }
 
 std::vector<Recording> require_person(const Store& store, const std::string& name) {
@@ -116,30 +103,6 @@ void require_born_before(int64_t born, const Recording& recording) {
                      born);
 }
 
-void scrub(Store& store, const Settings& settings) {
-  using Clock = std::chrono::steady_clock;
-  // It holds up everyone else, so a rest follows, in which more removals gather.
-  constexpr int kRestToWork = 30;
-  constexpr Clock::duration kLongestRest = std::chrono::seconds(2);
-  struct Scrubs {
-    std::atomic<size_t> asked = 0;
-    std::mutex mutex;
-    size_t served = 0;
-    Clock::time_point next_allowed;
-  };
-  const auto scrubs = settings.cache->get<Scrubs>("scrubs " + store.path().string(), "",
-                                                  [](const Scrubs*) { return std::make_shared<Scrubs>(); });
-  const size_t own = ++scrubs->asked;
-  const std::scoped_lock lock(scrubs->mutex);
-  if (scrubs->served >= own) return;
-  std::this_thread::sleep_until(scrubs->next_allowed);
-  const size_t asked = scrubs->asked;
-  const Clock::time_point start = Clock::now();
-  store.scrub();
-  scrubs->next_allowed = Clock::now() + std::min(kLongestRest, kRestToWork * (Clock::now() - start));
-  scrubs->served = asked;
-}
-
 std::shared_ptr<const Model> model_for_everyone(const Store& store, const Settings& settings, Needs needs) {
   const std::optional<StoreModel> stored = store.model();
   if (!stored) nobody_in(store.path());
@@ -147,7 +110,7 @@ std::shared_ptr<const Model> model_for_everyone(const Store& store, const Settin
 }
 
 Enrolled read_enrolled(const Settings& settings, Needs needs, const std::string& name) {
-  const Store store = open_store(settings);
+  const OpenStore store = open_store(settings);
   const Transaction reading = store.transaction(Transaction::Kind::read);
   std::vector<Recording> recordings = require_person(store, name);
   const Needs enrolled{std::ranges::any_of(recordings, [](const Recording& one) { return one.seconds > 0; }),

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "api/models.h"
+#include "api/open_store.h"
 #include "api/settings.h"
 #include "recognizers/model.h"
 #include "store/store.h"
@@ -15,9 +16,6 @@ namespace earmark::api {
 
 // Trimmed and composed. Throws InputError for what cannot be a name.
 std::string clean_name(const std::string& name);
-
-// Throws InputError if there is no store yet.
-Store open_store(const Settings& settings);
 
 // Never empty: throws InputError for someone who is not enrolled.
 std::vector<Recording> require_person(const Store& store, const std::string& name);
@@ -45,9 +43,6 @@ std::string given_date(const std::string& text);
 // Of a date; 0 for an empty one.
 int64_t birth_year(const std::string& text);
 void require_born_before(int64_t born, const Recording& recording);
-
-// Rewrites the file, so that nothing stays of what was removed. Threads that ask together share one rewriting.
-void scrub(Store& store, const Settings& settings);
 
 // To search the store by. Throws InputError if nobody is enrolled by what the samples have.
 std::shared_ptr<const Model> model_for_everyone(const Store& store, const Settings& settings, Needs needs);

@@ -53,7 +53,7 @@ Change give_verdict(int64_t alert, const std::string& verdict, const Settings& s
   const std::string word = ascii_lower(trimmed(verdict));
   if (word != "same" && word != "different" && word != "unsure" && word != "none")
     throw InputError("the verdict is '{}', and has to be same, different, unsure or none", verdict);
-  const Store store = open_store(settings);
+  const OpenStore store = open_store(settings);
   const Transaction writing = store.transaction(Transaction::Kind::write);
   const std::string speaker = require_alert(store, alert).speaker;
   WatchRecords(store).judge(alert, word == "none" ? "" : word);
@@ -69,7 +69,7 @@ Change give_verdict(int64_t alert, const std::string& verdict, const Settings& s
 
 PackedSpeech clip_of_alert(int64_t alert, AlertSide side, const Settings& settings) {
   constexpr size_t kLongestBytes = samples_in(20) * sizeof(int16_t);
-  const Store store = open_store(settings);
+  const OpenStore store = open_store(settings);
   const Transaction reading = store.transaction(Transaction::Kind::read);
   const std::string speaker = require_alert(store, alert).speaker;
   // The fullest recording that someone vouched for.
@@ -106,7 +106,7 @@ Change export_verdicts(const Path& out, const Settings& settings) {
 
 Change clear_clips(const std::optional<std::string>& before, const Settings& settings) {
   const int64_t end = start_of_date(before);
-  Store store = open_store(settings);
+  OpenStore store = open_store(settings);
   const size_t removed = WatchRecords(store).remove_clips(end);
   if (removed > 0) scrub(store, settings);
   return {fmt::format("Removed the audio of {}.", count_of(removed, "call")), 0, removed};

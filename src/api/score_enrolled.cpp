@@ -12,7 +12,7 @@ Scored score_enrolled(const Path& out, const Settings& settings) {
   constexpr size_t kMostRecordings = 2000;
   settings.check();
   protect_inputs(out, {}, {}, settings);
-  const Store store = open_store(settings);
+  const OpenStore store = open_store(settings);
   std::shared_ptr<const Model> model;
   std::vector<HeardSpeaker> people;
   {

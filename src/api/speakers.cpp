@@ -46,7 +46,7 @@ Roster find_speakers(const std::string& part, Page page, const Settings& setting
 }
 
 PackedSpeech kept_speech(const std::string& name, int64_t recording, const Settings& settings) {
-  const Store store = open_store(settings);
+  const OpenStore store = open_store(settings);
   const Transaction reading = store.transaction(Transaction::Kind::read);
   require_theirs({&recording, 1}, require_person(store, name));
   std::optional<PackedSpeech> speech = store.speech_of(recording);
@@ -56,7 +56,7 @@ PackedSpeech kept_speech(const std::string& name, int64_t recording, const Setti
 
 Change rename_speaker(const std::string& from, const std::string& to, const Settings& settings) {
   const std::string new_name = clean_name(to);
-  Store store = open_store(settings);
+  OpenStore store = open_store(settings);
   const Transaction writing = store.transaction(Transaction::Kind::write);
   const std::vector<Recording> recordings = require_person(store, from);
   const std::string& old_name = recordings.front().speaker;
@@ -69,7 +69,7 @@ Change rename_speaker(const std::string& from, const std::string& to, const Sett
 }
 
 Change merge_speakers(const std::string& from, const std::string& into, bool force, const Settings& settings) {
-  Store store = open_store(settings);
+  OpenStore store = open_store(settings);
   const Transaction writing = store.transaction(Transaction::Kind::write);
   const std::vector<Recording> moved = require_person(store, from);
   const std::vector<Recording> kept = require_person(store, into);
@@ -90,7 +90,7 @@ Change merge_speakers(const std::string& from, const std::string& into, bool for
 }
 
 Change forget(const std::vector<std::string>& names, const std::vector<int64_t>& recordings, const Settings& settings) {
-  Store store = open_store(settings);
+  OpenStore store = open_store(settings);
   std::set<int64_t> doomed;
   std::set<std::string> people;
   {

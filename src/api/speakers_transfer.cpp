@@ -73,7 +73,7 @@ StoreModel usable_here(StoreModel model) {
 
 Change reembed(const Settings& settings) {
   settings.check();
-  Store store = open_store(settings);
+  OpenStore store = open_store(settings);
   const Transaction writing = store.transaction(Transaction::Kind::write);
   const std::optional<StoreModel> stored = store.model();
   if (!stored) return {"Nobody is enrolled, so there is nothing to embed."};
@@ -98,7 +98,7 @@ Change reembed(const Settings& settings) {
 
 Change export_speakers(const Path& file, bool overwrite, const Settings& settings) {
   namespace fs = std::filesystem;
-  const Store store = open_store(settings);
+  const OpenStore store = open_store(settings);
   if (file == "-" || (fs::exists(file) && !fs::is_regular_file(file)))
     throw InputError("{}: an export has to be an ordinary file", file.string());
   if (fs::exists(file) && fs::equivalent(file, store.path()))

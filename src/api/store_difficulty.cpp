@@ -14,13 +14,10 @@ namespace {
 using Names = std::set<std::string>;
 
 // Without those who have no voice, or who have been forgotten meanwhile.
-template <typename Container>
-std::vector<HeardSpeaker> heard_speakers(const Model& model, const Store& store, const Container& names) {
+std::vector<HeardSpeaker> heard_speakers(const Model& model, const Store& store, const Names& names) {
+  const std::vector<Recording> recordings = store.recordings_named({names.begin(), names.end()});
   std::vector<HeardSpeaker> people;
-  for (const std::string& name : names) {
-    if (const std::vector<Recording> own = store.recordings_of(name); !own.empty())
-      people.push_back(heard_speaker(model, own));
-  }
+  for (const auto own : by_speaker(recordings)) people.push_back(heard_speaker(model, own));
   std::erase_if(people, [](const HeardSpeaker& person) { return person.utterances.empty(); });
   return people;
 }
@@ -93,7 +90,7 @@ std::vector<Warning> enrollment_warnings(const std::vector<Added>& added, const 
     if (one.seconds > 0) names.insert(one.speaker);
   }
   if (names.empty()) return {};
-  const Store store = open_store(settings);
+  const OpenStore store = open_store(settings);
   const auto model = kept_model(settings, store.model(), {});
   if (!model->plain) return {};
   if (names.size() * store.count_names() > kMostComparisons) {
@@ -116,7 +113,7 @@ double threshold_raise_of(const std::shared_ptr<const Model>& model, const std::
   std::shared_ptr<const Lambs> lambs;
   std::vector<HeardSpeaker> person;
   {
-    const Store store = open_store(settings);
+    const OpenStore store = open_store(settings);
     const Transaction reading = store.transaction(Transaction::Kind::read);
     // Another process may have re-embedded it since the answer was found.
     require_fit(*model, store.model(), store.path());
@@ -124,10 +121,10 @@ double threshold_raise_of(const std::shared_ptr<const Model>& model, const std::
     if (crowd.size() < LambThresholds::kFewestPeople) return 0;
     lambs = settings.cache->get<const Lambs>(
         "lambs " + store.path().string(), version_of(store, *model), [&](const Lambs*) {
-          return std::make_shared<const Lambs>(
-              Lambs{model, {*model, heard_speakers(*model, store, crowd), settings.thread_count()}});
+          return std::make_shared<const Lambs>(Lambs{
+              model, {*model, heard_speakers(*model, store, {crowd.begin(), crowd.end()}), settings.thread_count()}});
         });
-    person = heard_speakers(*model, store, std::array{name});
+    person = heard_speakers(*model, store, {name});
   }
   return person.empty() ? 0 : lambs->thresholds.raise_for(person.front());
 }

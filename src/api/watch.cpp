@@ -148,7 +148,7 @@ WatchStatus set_watch(const WatchRequest& request, const Settings& settings) {
   for (const auto& [speaker, raised] : fit.raises)
     raises.push_back({speaker, raised.amount, static_cast<int64_t>(raised.callers)});
   {
-    const Store store = open_store(settings);
+    const OpenStore store = open_store(settings);
     const Transaction writing = store.transaction(Transaction::Kind::write);
     WatchRecords(store).set_plan(nlohmann::json(plan).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace),
                                  raises);
@@ -214,7 +214,7 @@ Screening screen(const Sources& calls, const Settings& settings) {
                       rarity,
                       threshold + rarity - height,
                       std::max(rarity - height, threshold_raise_of(lookout.list().model(), speaker, settings))};
-    const Store store = open_store(settings);
+    const OpenStore store = open_store(settings);
     const Transaction writing = store.transaction(Transaction::Kind::write);
     if (const auto id = WatchRecords(store).add(alert, caller.clip)) fresh.push_back(*id);
     writing.commit();

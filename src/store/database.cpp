@@ -8,6 +8,13 @@ namespace {
 // SQLite reads a null pointer as NULL, and an empty view may hold one.
 const char* start_of(std::string_view bytes) { return bytes.empty() ? "" : &bytes.front(); }
 
+// For about a minute. SQLite's own handler backs off to 100 ms, which leaves a busy server's cores idle.
+int wait_for_lock(void* /*context*/, int tries) {
+  constexpr int kPauseMs = 2;
+  sqlite3_sleep(kPauseMs);
+  return tries < 60'000 / kPauseMs ? 1 : 0;
+}
+
 }  // namespace
 
 Statement::Statement(const Database& database, std::string_view sql) : database_(&database) {
@@ -42,16 +49,20 @@ std::string Statement::bytes(int column) const {
 }
 
 Database::Database(const Path& path) : path_(path) {
-  constexpr int kPatienceMs = 60'000;
   sqlite3* opened = nullptr;
   // An absolute path is never taken for ":memory:" or a URI.
   const int status = sqlite3_open_v2(std::filesystem::absolute(path).c_str(), &opened, SQLITE_OPEN_READWRITE, nullptr);
   handle_.reset(opened);
   check(status);
-  check(sqlite3_busy_timeout(opened, kPatienceMs));
+  check(sqlite3_busy_handler(opened, wait_for_lock, nullptr));
 }
 
 void Database::run_script(const char* sql) const { check(sqlite3_exec(handle(), sql, nullptr, nullptr, nullptr)); }
+
+bool Database::has_moved() const {
+  int moved = 0;
+  return sqlite3_file_control(handle(), "main", SQLITE_FCNTL_HAS_MOVED, &moved) != SQLITE_OK || moved != 0;
+}
 
 void Database::check(int status) const {
   switch (status) {

@@ -73,6 +73,9 @@ class Database {
   // Throws StoreError for anything but success.
   void check(int status) const;
 
+  // Whether the path has since been removed, or given to another file.
+  bool has_moved() const;
+
   sqlite3* handle() const { return handle_.get(); }
   const Path& path() const { return path_; }
 

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <mutex>
+#include <nlohmann/json.hpp>
 #include <system_error>
 
 #include "base/bytes.h"
@@ -128,6 +129,10 @@ std::vector<Recording> Store::recordings() const { return select("name >= ?", ""
 
 std::vector<Recording> Store::recordings_of(const std::string& speaker, int64_t most) const {
   return select("name = ?", speaker, most);
+}
+
+std::vector<Recording> Store::recordings_named(const std::vector<std::string>& speakers) const {
+  return select("name IN (SELECT value FROM json_each(?))", nlohmann::json(speakers).dump());
 }
 
 std::vector<Recording> Store::recordings_with(const std::string& digest) const { return select("digest = ?", digest); }

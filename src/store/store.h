@@ -83,6 +83,7 @@ class Store {
   // By speaker, then in the order added.
   std::vector<Recording> recordings() const;
   std::vector<Recording> recordings_of(const std::string& speaker, int64_t most = -1) const;
+  std::vector<Recording> recordings_named(const std::vector<std::string>& speakers) const;
   std::vector<Recording> recordings_with(const std::string& digest) const;
   std::optional<PackedSpeech> speech_of(int64_t recording) const;
 
