@@ -33,7 +33,7 @@ def sound_of(path: str) -> Sound:
 
 @dataclass
 class Cast:
-    """A corpus's speakers. Half are enrolled, from recordings that are then left out, if possible with their session."""
+    """A corpus's speakers. Up to 20 are enrolled. Those recordings are left out, if possible with their session."""
 
     store: Path
     enrolled: set[str]
@@ -56,7 +56,7 @@ class Cast:
         names = [str(name) for name in random.choice(list(self.turns), voices, replace=False)]
         pieces: list[Sound] = []
         truth: list[str] = []
-        order = list(names)
+        order, name = list(names), ""
         while len(truth) < seconds * 100 or order:
             name = order.pop() if order else str(random.choice([other for other in names if other != name]))
             whole = sound_of(self.turns[name][random.integers(len(self.turns[name]))]["path"])
@@ -116,7 +116,9 @@ def refused(folder: Path, files: list[Path], model: str = "campplus") -> int:
     (folder / "refusals.db").unlink(missing_ok=True)
     manifest = write_table(folder / "refusals.tsv", rows, ("path", "speaker"))
     command = [EARMARK, "enroll", "--model", model, "--store", folder / "refusals.db", "--manifest", manifest]
-    return subprocess.run(command, capture_output=True, text=True, check=False).stderr.count("more than one voice")
+    return subprocess.run(list(map(str, command)), capture_output=True, text=True, check=False).stderr.count(
+        "more than one voice"
+    )
 
 
 def print_refusals(folder: Path, split: str) -> None:
@@ -159,8 +161,8 @@ def print_live(folder: Path, split: str) -> None:
         with ThreadPoolExecutor(2) as pool:
             streams = list(
                 pool.map(lambda rows, store=cast.store: listen(store, rows, 60, "--false-accept", stated), strangers)
-            )  # type: ignore[misc]
-            owns = list(pool.map(lambda one, store=cast.store: listen(store, one[1], 15), own))  # type: ignore[misc]
+            )
+            owns = list(pool.map(lambda one, store=cast.store: listen(store, one[1], 15), own))
         matched = sum(any(answer["decision"] == "match" for answer in stream) for stream in streams)
         waits = [
             next((answer["seconds"] for answer in stream if answer["speaker"] == name), np.inf)

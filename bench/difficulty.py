@@ -281,7 +281,7 @@ def false_accepts_of_lambs(folder: Path, corpus: str, split: str, draws: int) ->
     found: dict[str, list[Floats]] = defaultdict(list)
     for (draw, rows), parts in itertools.product(enumerate(enrolled), (2, 1)):
         halves = random.permutation(len(names)) % parts
-        raises = {}
+        raises: dict[str, float] = {}
         for half in range(parts):
             listed = [row for row in rows if row["speaker"].split()[0] in names[halves == half]]
             manifest = write_table(folder / "listed.tsv", listed + others, COLUMNS)

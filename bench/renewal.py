@@ -102,7 +102,7 @@ def walk(
     store = ("--store", folder / "attacked.db")
     store[1].unlink(missing_ok=True)
 
-    def run(command: str, embeddings: NDArray[np.float32], dates: list[str], *options: object) -> Any:  # noqa: ANN401
+    def run(command: str, embeddings: NDArray[np.floating], dates: list[str], *options: object) -> Any:  # noqa: ANN401
         np.save(folder / "voices.npy", embeddings.astype(np.float32))
         rows = [{"path": f"{n}.wav", "speaker": "victim", "date": date} for n, date in enumerate(dates)]
         manifest = write_table(folder / "voices.tsv", rows, ("path", "speaker", "date"))

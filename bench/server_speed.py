@@ -4,7 +4,6 @@ usage: python -m bench.server_speed [list|load]...
 """
 
 import itertools
-import os
 import subprocess
 import time
 from collections import Counter
@@ -87,7 +86,7 @@ class Load:
 
     def ask(self, operation: str, row: Row | None = None, **query: object) -> None:
         while True:
-            reply = self.server.send("POST", operation, Path(row["path"]).read_bytes() if row else b"", **query)
+            reply = self.server.send("POST", operation, Path(row["path"]).read_bytes() if row else b"", {}, **query)
             self.statuses[reply.status] += 1
             if reply.status != 503:
                 break
@@ -154,9 +153,7 @@ def print_load(folder: Path, split: str) -> None:
         ]
         subprocess.run(command, capture_output=True, check=False)
     batch = time.perf_counter() - started
-    print(
-        f"the command line takes {batch:.1f} s on {os.cpu_count()} cores, so the server has {batch / seconds:.0%} of its rate"
-    )
+    print(f"the command line takes {batch:.1f} s, so the server has {batch / seconds:.0%} of its rate")
 
     with Server("--store", store) as server:
         load = Load(server, passing, rows)

@@ -2,7 +2,7 @@
 
 The embeddings are made once and imported, so the model knows nothing of each recording's conditions.
 
-usage: python -m bench.watch [--split background] [forecast]
+usage: python -m bench.watch [--split background] [one|both]...
 """
 
 import tempfile
@@ -59,20 +59,24 @@ def draw(voices: Voices, share: float, calls_each: int, seed: int) -> tuple[floa
     return len(alerts), plan["forecast"], plan["forecast_low"], plan["forecast_high"]
 
 
-def print_forecasts(folder: Path, split: str) -> None:
-    voices = Voices.of(folder, (split,))
+def print_forecasts(voices: Voices, designs: tuple[tuple[int, float], ...]) -> None:
     print("| Calls a caller | Budget | Alerts, of the budget | Inside | Top over bottom: median | at most 3 |")
-    for calls_each, share in ((20, 0.2), (20, 0.1), (20, 0.05), (5, 0.1), (20, 0.01)):
+    for calls_each, share in designs:
         with ThreadPoolExecutor(2) as pool:
-            alerts, budget, low, high = np.array(
-                list(pool.map(partial(draw, voices, share, calls_each), range(DRAWS)))
-            ).T
-        cells = (
-            f"{calls_each} | {budget.mean():.0f} of {budget.mean() / share:.0f} | {np.mean(alerts / budget):.2f}",
-            f"{np.mean((low <= alerts) & (alerts <= high)):.0%} | {np.median(high / low):.1f} | {np.mean(high <= 3 * low):.0%}",
-        )
-        print(f"| {' | '.join(cells)} |", flush=True)
+            draws = list(pool.map(partial(draw, voices, share, calls_each), range(DRAWS)))
+        alerts, budget, low, high = np.array(draws).T
+        inside, ratios = np.mean((low <= alerts) & (alerts <= high)), high / low
+        print(f"| {calls_each} | {budget.mean():.0f} of {budget.mean() / share:.0f}", end=" | ")
+        print(f"{np.mean(alerts / budget):.2f} | {inside:.0%} | {np.median(ratios):.1f} | {np.mean(ratios <= 3):.0%} |")
+
+
+def print_one_split(folder: Path, split: str) -> None:
+    print_forecasts(Voices.of(folder, (split,)), ((20, 0.2), (20, 0.1), (20, 0.05), (5, 0.1), (20, 0.01)))
+
+
+def print_both_splits(folder: Path, _: str) -> None:
+    print_forecasts(Voices.of(folder, ("background", "eval")), ((3, 0.1), (3, 0.05)))
 
 
 if __name__ == "__main__":
-    run_sections({"forecast": print_forecasts})
+    run_sections({"one": print_one_split, "both": print_both_splits})

@@ -53,9 +53,11 @@ void stream_media(const Path& path, int channel, const OnSound& on_sound) {
   } catch (const InputError& error) {
     throw InputError("{}; bare 16-bit samples need their --rate", error.what());
   }
-  if (std::cmp_greater(channel, decoder->channels())) throw InputError("{}: there is no channel {}", decoder->name(), channel);
+  if (std::cmp_greater(channel, decoder->channels()))
+    throw InputError("{}: there is no channel {}", decoder->name(), channel);
   for (std::vector<Sound> block; decoder->read(block);) {
-    const std::optional<Sound> sound = channel > 0 || block.size() == 1 ? block[static_cast<size_t>(std::max(1, channel)) - 1] : mix_if_same(block);
+    const std::optional<Sound> sound =
+        channel > 0 || block.size() == 1 ? block[static_cast<size_t>(std::max(1, channel)) - 1] : mix_if_same(block);
     if (!sound) throw InputError("{}: its channels differ; choose one with --channel", decoder->name());
     if (!on_sound(*sound)) return;
   }
@@ -93,11 +95,15 @@ Shown listen_to(ListenRequest request, const api::Settings& settings, bool as_js
 
 void add_listen(CommandLine& line) {
   const auto request = std::make_shared<ListenRequest>();
-  CLI::App& listen = line.add(line.root(), "listen", "Who is speaking? A running answer, from the microphone or a stream", "listen",
-               {model, store, threads, channel, false_accept, denoise, no_history},
-               [request, &line](const api::Settings& settings) { return listen_to(*request, settings, line.wants_json()); });
-  listen.add_option("FILE", request->file, "A file or pipe; else standard input if it is redirected, else the microphone");
-  listen.add_option("--rate", request->rate, "The stream is bare 16-bit little-endian mono samples, at this rate")->type_name("HZ")->check(CLI::PositiveNumber);
+  CLI::App& listen = line.add(
+      line.root(), "listen", "Who is speaking? A running answer, from the microphone or a stream", "listen",
+      {model, store, threads, channel, false_accept, denoise, no_history},
+      [request, &line](const api::Settings& settings) { return listen_to(*request, settings, line.wants_json()); });
+  listen.add_option("FILE", request->file,
+                    "A file or pipe; else standard input if it is redirected, else the microphone");
+  listen.add_option("--rate", request->rate, "The stream is bare 16-bit little-endian mono samples, at this rate")
+      ->type_name("HZ")
+      ->check(CLI::PositiveNumber);
   listen.add_option("--seconds", request->seconds, "Stop after so long")->type_name("S")->check(CLI::PositiveNumber);
 }
 
@@ -108,41 +114,54 @@ void add_log(CommandLine& line) {
     std::optional<std::string> before;
   };
   const auto given = std::make_shared<Given>();
-  CLI::App& log = line.add(line.root(), "log", "Who was recognized, and when", "log --days --from 2026-03 --csv attendance.csv", {store},
-                           [given](const api::Settings& settings) -> std::variant<api::Logbook, api::Change> {
-                             if (given->csv.empty()) return api::read_log(given->request, settings);
-                             return api::export_log(given->request, given->csv, settings);
-                           });
+  CLI::App& log =
+      line.add(line.root(), "log", "Who was recognized, and when", "log --days --from 2026-03 --csv attendance.csv",
+               {store}, [given](const api::Settings& settings) -> std::variant<api::Logbook, api::Change> {
+                 if (given->csv.empty()) return api::read_log(given->request, settings);
+                 return api::export_log(given->request, given->csv, settings);
+               });
   log.require_subcommand(0, 1);
   log.add_option("--name", given->request.name, "Only this person")->type_name("NAME");
   log.add_option("--from", given->request.from, "2026, 2026-03, 2026-03-14 or today")->type_name("D");
   log.add_option("--to", given->request.to, "The last year, month or day that is included")->type_name("D");
   log.add_flag("--days", given->request.by_day, "First and last seen, for each person and day");
-  log.add_option("--limit", given->request.page.limit, "Only the latest rows")->type_name("N")->check(CLI::PositiveNumber);
+  log.add_option("--limit", given->request.page.limit, "Only the latest rows")
+      ->type_name("N")
+      ->check(CLI::PositiveNumber);
   line.add_output(log, "--csv", given->csv, "Write it for a spreadsheet");
   line.add(log, "clear", "Remove entries, leaving no trace", "log clear --before 2026", {store},
            [given](const api::Settings& settings) { return api::clear_log(given->before, settings); })
-      .add_option("--before", given->before, "Else all")->type_name("D");
+      .add_option("--before", given->before, "Else all")
+      ->type_name("D");
   // Those of `log` would seem to narrow what is removed.
-  for (const char* filter : {"--name", "--from", "--to", "--limit"}) log.get_subcommand("clear")->excludes(log.get_option(filter));
+  for (const char* filter : {"--name", "--from", "--to", "--limit"})
+    log.get_subcommand("clear")->excludes(log.get_option(filter));
 }
 
 void add_serve(CommandLine& line) {
   const auto options = std::make_shared<server::Options>();
-  CLI::App& serve = line.add(line.root(), "serve", "The web app and the HTTP API", "serve --port 0", {model, store, threads, false_accept, denoise, no_history},
-                             [options, &line](const api::Settings& settings) {
-                               server::serve(*options, settings, [&](const std::string& address) {
-                                 print_line(line.wants_json() ? fmt::format(R"({{"address": "{}"}})", address) : address);
-                                 complain("open that address in a browser; Ctrl-C stops the server");
-                               });
-                               return Shown();
-                             });
-  serve.add_option("--host", options->host, "The address to listen on. Any but loopback takes a token and TLS")->type_name("IP")->capture_default_str();
-  serve.add_option("--port", options->port, "0 takes a free one")->type_name("N")->capture_default_str()->check(CLI::Range(0, 65535));
-  serve.add_option("--token-file", options->token_file, "Holds the token that clients must send; else EARMARK_TOKEN")->type_name("FILE");
+  CLI::App& serve = line.add(
+      line.root(), "serve", "The web app and the HTTP API", "serve --port 0",
+      {model, store, threads, false_accept, denoise, no_history}, [options, &line](const api::Settings& settings) {
+        server::serve(*options, settings, [&](const std::string& address) {
+          print_line(line.wants_json() ? fmt::format(R"({{"address": "{}"}})", address) : address);
+          complain("open that address in a browser; Ctrl-C stops the server");
+        });
+        return Shown();
+      });
+  serve.add_option("--host", options->host, "The address to listen on. Any but loopback takes a token and TLS")
+      ->type_name("IP")
+      ->capture_default_str();
+  serve.add_option("--port", options->port, "0 takes a free one")
+      ->type_name("N")
+      ->capture_default_str()
+      ->check(CLI::Range(0, 65535));
+  serve.add_option("--token-file", options->token_file, "Holds the token that clients must send; else EARMARK_TOKEN")
+      ->type_name("FILE");
   serve.add_option("--cert", options->certificate, "A certificate in PEM, for TLS")->type_name("FILE");
   serve.add_option("--key", options->key, "Its private key")->type_name("FILE");
-  serve.add_option("--proxy", options->proxy, "The https address of a proxy in front, which has the TLS")->type_name("URL");
+  serve.add_option("--proxy", options->proxy, "The https address of a proxy in front, which has the TLS")
+      ->type_name("URL");
 }
 
 }  // namespace
@@ -155,7 +174,8 @@ void add_live(CommandLine& line) {
 
 api::Enrollments enroll_from_microphone(api::EnrollRequest request, api::Settings settings) {
   constexpr double kLongestSeconds = 60;
-  if (!request.sources.files.empty() || !request.sources.manifest.empty()) throw InputError("give either --mic or files");
+  if (!request.sources.files.empty() || !request.sources.manifest.empty())
+    throw InputError("give either --mic or files");
   // Before anyone has spoken in vain.
   api::clean_name(request.name);
   LiveStream live(LiveStream::Aim::count_speech, "", settings);
@@ -163,7 +183,9 @@ api::Enrollments enroll_from_microphone(api::EnrollRequest request, api::Setting
   stream_microphone([&](SoundView sound) {
     recorded.insert(recorded.end(), sound.begin(), sound.end());
     live.feed(sound);
-    show_progress("Speech", static_cast<size_t>(100 * std::min(1.0, live.latest().speech_seconds / LiveStream::kEnoughToEnroll)), 100);
+    show_progress("Speech",
+                  static_cast<size_t>(100 * std::min(1.0, live.latest().speech_seconds / LiveStream::kEnoughToEnroll)),
+                  100);
     return !live.latest().enough && live.latest().seconds < kLongestSeconds;
   });
   api::HeldFiles held;

@@ -35,7 +35,8 @@ SoundDevice::SoundDevice(Kind kind) {
   require_transfer(initialize_quietly());
   const PaDeviceInfo* device = Pa_GetDeviceInfo(input ? Pa_GetDefaultInputDevice() : Pa_GetDefaultOutputDevice());
   rate_ = input && device != nullptr ? static_cast<int>(device->defaultSampleRate) : kSampleRate;
-  PaError status = Pa_OpenDefaultStream(&stream_, input ? 1 : 0, input ? 0 : 1, paInt16, rate_, static_cast<unsigned long>(rate_ / 10), nullptr, nullptr);
+  PaError status = Pa_OpenDefaultStream(&stream_, input ? 1 : 0, input ? 0 : 1, paInt16, rate_,
+                                        static_cast<unsigned long>(rate_ / 10), nullptr, nullptr);
   if (status == paNoError) status = Pa_StartStream(stream_);
   if (status == paNoError) return;
   Pa_Terminate();

@@ -13,21 +13,27 @@ using enum Shared;
 
 void add_watch(CommandLine& line) {
   const auto request = std::make_shared<api::WatchRequest>();
-  CLI::App& watch = line.add(line.root(), "watch", "Screen calls against everyone enrolled, within a budget of alerts", "watch screen calls/*.wav", {store}, api::watch_status);
+  CLI::App& watch = line.add(line.root(), "watch", "Screen calls against everyone enrolled, within a budget of alerts",
+                             "watch screen calls/*.wav", {store}, api::watch_status);
   watch.require_subcommand(0, 1);
   line.add(watch, "status", "The threshold and the forecast (the default)", "watch status", {store}, api::watch_status);
 
-  CLI::App& set = line.add(watch, "set", "Set the threshold from a sample of ordinary calls", "watch set --budget 100 --calls 20000 monday/*.wav",
+  CLI::App& set = line.add(watch, "set", "Set the threshold from a sample of ordinary calls",
+                           "watch set --budget 100 --calls 20000 monday/*.wav",
                            {model, store, threads, channel, where, whole, denoise, embeddings},
                            [request](const api::Settings& settings) { return api::set_watch(*request, settings); });
   add_sources(set, request->sample);
-  set.add_option("--budget", request->budget, "The alerts that the listener can hear in a day")->type_name("N")->required();
+  set.add_option("--budget", request->budget, "The alerts that the listener can hear in a day")
+      ->type_name("N")
+      ->required();
   set.add_option("--calls", request->calls_per_day, "The calls that come in a day")->type_name("N")->required();
-  set.add_flag_callback("--one-voice", [request] { request->per_voice = false; }, "Each channel holds one person, which is quicker");
+  set.add_flag_callback(
+      "--one-voice", [request] { request->per_voice = false; }, "Each channel holds one person, which is quicker");
 
-  CLI::App& screen = line.add(watch, "screen", "Screen calls, and queue the alerts", "watch screen calls/*.wav",
-                              {model, store, threads, channel, where, whole, denoise, embeddings, date},
-                              [request](const api::Settings& settings) { return api::screen(request->sample, settings); });
+  CLI::App& screen =
+      line.add(watch, "screen", "Screen calls, and queue the alerts", "watch screen calls/*.wav",
+               {model, store, threads, channel, where, whole, denoise, embeddings, date},
+               [request](const api::Settings& settings) { return api::screen(request->sample, settings); });
   add_sources(screen, request->sample);
 }
 
@@ -35,13 +41,15 @@ void add_watch(CommandLine& line) {
 api::Change play_alert(int64_t alert, const Path& out, const api::Settings& settings) {
   PackedSpeech both = api::clip_of_alert(alert, api::AlertSide::call, settings);
   try {
-    both.samples += std::string(samples_in(1) * sizeof(int16_t), 0) + api::clip_of_alert(alert, api::AlertSide::enrolled, settings).samples;
+    both.samples += std::string(samples_in(1) * sizeof(int16_t), 0) +
+                    api::clip_of_alert(alert, api::AlertSide::enrolled, settings).samples;
   } catch (const InputError& error) {
     settings.notice(error.what());
   }
   if (out.empty()) {
     SoundDevice(SoundDevice::Kind::loudspeaker).play(both.samples);
-    return {fmt::format("That was the call, then the enrolled voice. Now: earmark review verdict {} same|different|unsure", alert)};
+    return {fmt::format(
+        "That was the call, then the enrolled voice. Now: earmark review verdict {} same|different|unsure", alert)};
   }
   api::protect_inputs(out, {}, {}, settings);
   OutputFile file(out, OutputFile::Access::owner_only);
@@ -59,29 +67,35 @@ void add_review(CommandLine& line) {
     Path out;
   };
   const auto given = std::make_shared<Given>();
-  CLI::App& review = line.add(line.root(), "review", "The watch-list's alerts, in the order to hear them", "review --limit 20", {store},
-                              [given](const api::Settings& settings) { return api::review_queue(given->request, settings); });
+  CLI::App& review =
+      line.add(line.root(), "review", "The watch-list's alerts, in the order to hear them", "review --limit 20",
+               {store}, [given](const api::Settings& settings) { return api::review_queue(given->request, settings); });
   review.require_subcommand(0, 1);
   review.add_flag("--done", given->request.done, "Those with a verdict instead, the latest first");
   review.add_option("--limit", given->request.limit, "Only the first")->type_name("N")->check(CLI::PositiveNumber);
 
-  CLI::App& play = line.add(review, "play", "Hear the call, then the enrolled voice", "review play 12", {store},
-                            [given](const api::Settings& settings) { return play_alert(given->alert, given->out, settings); });
+  CLI::App& play =
+      line.add(review, "play", "Hear the call, then the enrolled voice", "review play 12", {store},
+               [given](const api::Settings& settings) { return play_alert(given->alert, given->out, settings); });
   play.add_option("ALERT", given->alert, "Its number")->required();
   line.add_output(play, "--out", given->out, "Write a WAV file instead");
 
-  CLI::App& verdict = line.add(review, "verdict", "Say whether it is them", "review verdict 12 different", {store},
-                               [given](const api::Settings& settings) { return api::give_verdict(given->alert, given->verdict, settings); });
+  CLI::App& verdict = line.add(
+      review, "verdict", "Say whether it is them", "review verdict 12 different", {store},
+      [given](const api::Settings& settings) { return api::give_verdict(given->alert, given->verdict, settings); });
   verdict.add_option("ALERT", given->alert, "Its number")->required();
-  verdict.add_option("VERDICT", given->verdict, "same, different or unsure; none puts it back in the queue")->required();
+  verdict.add_option("VERDICT", given->verdict, "same, different or unsure; none puts it back in the queue")
+      ->required();
 
-  line.add_out(line.add(review, "export", "Write the verdicts as a score file, for audit and calibrate", "review export --out verdicts.tsv", {store},
+  line.add_out(line.add(review, "export", "Write the verdicts as a score file, for audit and calibrate",
+                        "review export --out verdicts.tsv", {store},
                         [given](const api::Settings& settings) { return api::export_verdicts(given->out, settings); }),
                given->out, "A tab-separated table");
 
-  line.add(review, "clear", "Remove the calls' audio from alerts that have a verdict", "review clear --before 2026-03", {store},
-           [given](const api::Settings& settings) { return api::clear_clips(given->before, settings); })
-      .add_option("--before", given->before, "Else all")->type_name("D");
+  line.add(review, "clear", "Remove the calls' audio from alerts that have a verdict", "review clear --before 2026-03",
+           {store}, [given](const api::Settings& settings) { return api::clear_clips(given->before, settings); })
+      .add_option("--before", given->before, "Else all")
+      ->type_name("D");
 }
 
 }  // namespace

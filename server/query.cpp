@@ -59,7 +59,8 @@ void check_value(const std::string& name, const std::string& value, const json& 
   if (type == "number" && !std::isfinite(number)) wanted = "a number";
   if (type == "integer" && !(number >= least && number <= most && number == std::floor(number)))
     wanted = fmt::format("a whole number from {} to {}", least, most);
-  if (schema.contains("enum") && std::ranges::count(schema["enum"], json(value)) == 0) wanted = "one of " + schema["enum"].dump();
+  if (schema.contains("enum") && std::ranges::count(schema["enum"], json(value)) == 0)
+    wanted = "one of " + schema["enum"].dump();
   if (!wanted.empty()) throw InputError("{} is '{}', and has to be {}", name, value, wanted);
 }
 
@@ -76,7 +77,8 @@ Query::Query(const Request& request) {
   values_ = values_in(request.query);
   std::map<std::string, std::string> unknown = values_;
   for (const json& listed : only.value().value("parameters", json::array())) {
-    const json& parameter = listed.contains("$ref") ? description()[json::json_pointer(listed.value("$ref", "").substr(1))] : listed;
+    const json& parameter =
+        listed.contains("$ref") ? description()[json::json_pointer(listed.value("$ref", "").substr(1))] : listed;
     const std::string name = parameter["name"];
     if (unknown.erase(name) > 0) {
       check_value(name, values_[name], parameter["schema"]);
@@ -84,7 +86,8 @@ Query::Query(const Request& request) {
       throw InputError("{0} needs '{1}' in the query: {0}?{1}=...", request.path, name);
     }
   }
-  if (!unknown.empty()) throw InputError("{} has no option '{}'; /openapi.json lists them", request.path, unknown.begin()->first);
+  if (!unknown.empty())
+    throw InputError("{} has no option '{}'; /openapi.json lists them", request.path, unknown.begin()->first);
 }
 
 std::optional<std::string> Query::given(const std::string& name) const {
@@ -92,7 +95,9 @@ std::optional<std::string> Query::given(const std::string& name) const {
   return found == values_.end() ? std::nullopt : std::optional(found->second);
 }
 
-double Query::number(const std::string& name, double otherwise) const { return parse_number(text(name)).value_or(otherwise); }
+double Query::number(const std::string& name, double otherwise) const {
+  return parse_number(text(name)).value_or(otherwise);
+}
 
 int64_t Query::integer(const std::string& name, int64_t otherwise) const {
   return std::llround(number(name, static_cast<double>(otherwise)));

@@ -10,7 +10,9 @@
 namespace earmark::server {
 
 void Streams::drop_idle() {
-  std::erase_if(streams_, [now = Clock::now()](const auto& entry) { return now - entry.second->last_used > limits::kIdleStream; });
+  std::erase_if(streams_, [now = Clock::now()](const auto& entry) {
+    return now - entry.second->last_used > limits::kIdleStream;
+  });
 }
 
 std::string Streams::open(int rate, api::LiveStream::Aim aim, const api::Settings& settings) {
@@ -30,7 +32,8 @@ std::shared_ptr<Streams::Stream> Streams::find(const std::string& session) {
   drop_idle();
   const auto found = streams_.find(session);
   if (found == streams_.end())
-    throw Refused(404, fmt::format("there is no such stream; one ends after {} s with no sound sent", limits::kIdleStream.count()));
+    throw Refused(404, fmt::format("there is no such stream; one ends after {} s with no sound sent",
+                                   limits::kIdleStream.count()));
   found->second->last_used = Clock::now();
   return found->second;
 }

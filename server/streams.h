@@ -22,7 +22,8 @@ class Streams {
   using Clock = std::chrono::steady_clock;
 
   struct Stream {
-    Stream(int rate, api::LiveStream::Aim aim, const api::Settings& settings) : rate(rate), pcm(rate), live(aim, "microphone", settings) {}
+    Stream(int rate, api::LiveStream::Aim aim, const api::Settings& settings)
+        : rate(rate), pcm(rate), live(aim, "microphone", settings) {}
 
     int rate;
     PcmStream pcm;

@@ -51,7 +51,8 @@ std::vector<Part> parts_of_form(std::string_view body, std::string_view content_
   body.remove_prefix(position_of(delimiter.substr(2), body) + delimiter.size() - 2);
   std::vector<Part> parts;
   while (!body.starts_with("--")) {
-    if (parts.size() == limits::kFiles) throw Refused(413, fmt::format("a request may hold {} files at most", limits::kFiles));
+    if (parts.size() == limits::kFiles)
+      throw Refused(413, fmt::format("a request may hold {} files at most", limits::kFiles));
     const std::string_view part = body.substr(0, position_of(delimiter, body));
     const std::string_view headers = part.substr(0, position_of("\r\n\r\n", part));
     parts.push_back({field.in(headers), filename.in(headers), part.substr(headers.size() + 4)});
@@ -75,12 +76,15 @@ Uploads::Uploads(const Request& request, const std::string& filename, std::initi
   }
   for (const Part& part : parts_of_form(request.body, request.content_type)) {
     if (std::ranges::count(fields, part.field) == 0)
-      throw InputError("the form has a field '{}', and takes only files, as '{}'; options go in the query", part.field, fmt::join(fields, "', '"));
+      throw InputError("the form has a field '{}', and takes only files, as '{}'; options go in the query", part.field,
+                       fmt::join(fields, "', '"));
     files_[part.field].push_back(held.add(part.filename.empty() ? part.field : part.filename, part.bytes));
   }
 }
 
-std::vector<Path> Uploads::any(const std::string& field) const { return files_.contains(field) ? files_.at(field) : std::vector<Path>(); }
+std::vector<Path> Uploads::any(const std::string& field) const {
+  return files_.contains(field) ? files_.at(field) : std::vector<Path>();
+}
 
 std::vector<Path> Uploads::some(const std::string& field) const {
   if (!files_.contains(field)) throw InputError("it takes a form with a file as '{}'", field);

@@ -2,6 +2,7 @@
 
 #include <fmt/chrono.h>
 
+#include <cctype>
 #include <ctime>
 
 #include "api/people.h"
@@ -22,11 +23,19 @@ int64_t local_midnight(const std::string& date, int later) {
   return std::mktime(&time);
 }
 
+// A spreadsheet would also turn the name 007 into 7.
+std::string name_cell(const std::string& name) {
+  const std::optional<double> number = parse_number(name);
+  const bool altered =
+      number && std::isdigit(static_cast<unsigned char>(name.front())) != 0 && fmt::format("{:.11g}", *number) != name;
+  return table_cell(altered ? '\'' + name : name, ',');
+}
+
 }  // namespace
 
 std::string local_time(int64_t seconds) {
   std::string text = fmt::format("{:%FT%T%z}", fmt::localtime(seconds));
-  return text.insert(text.size() - 2, ":");
+  return text.insert(text.size() - 2, 1, ':');
 }
 
 int64_t start_of_date(const std::optional<std::string>& date) {
@@ -61,12 +70,12 @@ std::string to_csv(const Logbook& log) {
   text += log.by_day ? "date,speaker,first,last,times\n"
                      : "time,speaker,file,recorded,way,model,false_accept,threshold,rarity,llr\n";
   for (const Attendance& day : log.days) {
-    text += fmt::format("{},{},{},{},{}\n", day.date, table_cell(day.speaker, ','), local_time(day.first),
+    text += fmt::format("{},{},{},{},{}\n", day.date, name_cell(day.speaker), local_time(day.first),
                         local_time(day.last), day.times);
   }
   for (const LogEntry& entry : log.entries) {
     text += fmt::format("{},{},{},{},{},{},{:g},{:.3f},{:.3f},{:.3f}\n", local_time(entry.time),
-                        table_cell(entry.speaker, ','), table_cell(entry.source, ','), entry.recorded, entry.way,
+                        name_cell(entry.speaker), table_cell(entry.source, ','), entry.recorded, entry.way,
                         table_cell(entry.model, ','), entry.false_accept, entry.threshold, entry.rarity, entry.llr);
   }
   return text;

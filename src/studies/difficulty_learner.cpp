@@ -105,7 +105,8 @@ Learner learn_by_svm(const Lessons& lessons, double share, int degree, bool rank
   constexpr size_t kMostLessons = 10'000;
   const size_t stride = 1 + lessons.places.size() / kMostLessons;
   // Many lessons from one speaker are to weigh as one.
-  const double cost = static_cast<double>(std::set(lessons.speakers.begin(), lessons.speakers.end()).size() * stride) / static_cast<double>(lessons.places.size());
+  const double cost = static_cast<double>(std::set(lessons.speakers.begin(), lessons.speakers.end()).size() * stride) /
+                      static_cast<double>(lessons.places.size());
   Learner learner = with_scales(lessons.features, ranked);
   Matrix examples;
   std::vector<bool> difficult;

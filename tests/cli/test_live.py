@@ -71,8 +71,9 @@ def test_the_microphone_enrolls_and_listens(earmark):
     """ALSA's file plugin stands in for the hardware."""
     home = earmark.folder / "home"
     home.mkdir()
-    device = 'pcm.!default {{ type plug slave {{ format S16_LE rate 16000 channels 1 pcm {{ type file slave.pcm null file "/dev/null" infile "{}" }} }} }}'
-    (home / ".asoundrc").write_text(device.format(home / "heard.raw"))
+    source = f'type file slave.pcm null file "/dev/null" infile "{home}/heard.raw"'
+    device = "pcm.!default { type plug slave { format S16_LE rate 16000 channels 1 pcm { " + source + " } } }"
+    (home / ".asoundrc").write_text(device)
     (home / "heard.raw").write_bytes(pcm(sound("June", 5)))
     (added,) = earmark("enroll", "June", "--mic")["added"]
     assert added["file"] == "microphone"
@@ -130,11 +131,11 @@ def test_the_log_says_who_and_when_and_keeps_names_as_text(earmark):
     day = latest["time"][:10]
     for bound, total in ((("--from", day), 3), (("--to", day[:7]), 3), (("--to", "2001"), 0), (("--name", "Carlo"), 1)):
         assert earmark("log", *bound, TZ="XXX-5:30")["total"] == total
-    earmark("speakers", "rename", "Carlo", "Karl")
+    earmark("speakers", "rename", "Carlo", "007")
     earmark("log", "--days", "--csv", "days.csv")
     with (earmark.folder / "days.csv").open(encoding="utf-8-sig") as file:
-        assert [(row["speaker"], row["times"]) for row in csv.DictReader(file)] == [("'" + name, "2"), ("Karl", "1")]
-    assert earmark.error("log", "--name", "Karl", "clear")
+        assert [(row["speaker"], row["times"]) for row in csv.DictReader(file)] == [("'" + name, "2"), ("'007", "1")]
+    assert earmark.error("log", "--name", "007", "clear")
     earmark("log", "clear", "--before", "2001")
     earmark("speakers", "forget", name)
     assert earmark("log")["total"] == 1
