@@ -22,6 +22,7 @@ include(cmake/weights.cmake)
 
 add_subdirectory(src)
 add_subdirectory(tools)
+add_subdirectory(library)
 add_subdirectory(server)
 add_subdirectory(cli)
 if(EARMARK_TESTS)

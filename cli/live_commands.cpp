@@ -39,6 +39,8 @@ void stream_microphone(const OnSound& on_sound) {
 
 void stream_samples(const Path& path, int rate, const OnSound& on_sound) {
   PcmStream pcm(rate);
+  if (start_of_file(path, 4) == "RIFF")
+    throw InputError("this is a WAV stream, which states its own rate; leave out --rate");
   InputFile file(path);
   std::array<char, 2048> block{};
   for (size_t got = file.read(block.data(), block.size()); got > 0; got = file.read(block.data(), block.size())) {
@@ -68,8 +70,9 @@ bool input_is_redirected() {
   return fstat(STDIN_FILENO, &status) == 0 && !S_ISCHR(status.st_mode);
 }
 
-Shown listen_to(ListenRequest request, const api::Settings& settings, bool as_json) {
+Shown listen_to(ListenRequest request, api::Settings settings, bool as_json) {
   if (request.file.empty() && (request.rate > 0 || input_is_redirected())) request.file = "-";
+  if (settings.dates.empty() && !std::filesystem::is_regular_file(request.file)) settings.dates = {"today"};
   LiveStream live(LiveStream::Aim::identify, request.file.empty() ? "microphone" : request.file.string(), settings);
   double shown = -1;
   const auto show = [&](const api::LiveAnswer& answer) {
@@ -97,7 +100,7 @@ void add_listen(CommandLine& line) {
   const auto request = std::make_shared<ListenRequest>();
   CLI::App& listen = line.add(
       line.root(), "listen", "Who is speaking? A running answer, from the microphone or a stream", "listen",
-      {model, store, threads, channel, false_accept, denoise, no_history},
+      {model, store, threads, channel, false_accept, denoise, date, no_history},
       [request, &line](const api::Settings& settings) { return listen_to(*request, settings, line.wants_json()); });
   listen.add_option("FILE", request->file,
                     "A file or pipe; else standard input if it is redirected, else the microphone");

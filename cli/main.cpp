@@ -6,6 +6,7 @@
 
 #include "audit_command.h"
 #include "command_line.h"
+#include "completion.h"
 #include "difficulty_commands.h"
 #include "live_commands.h"
 #include "training_commands.h"
@@ -218,6 +219,7 @@ int main(int count, char** arguments) try {
   add_difficulty(line);
   add_live(line);
   add_watch_list(line);
+  add_completion(line);
   return line.run(count, arguments);
 } catch (const std::exception& error) {
   std::fprintf(stderr, "earmark: %s\n", error.what());

@@ -128,6 +128,7 @@ Response audit_enrolled(Call& call) {
 
 Response open_stream(Call& call) {
   using enum api::LiveStream::Aim;
+  call.settings.dates = {"today"};
   return {call.streams.open(static_cast<int>(call.query.integer("rate")),
                             call.query.flag("identify", true) ? identify : count_speech, call.settings)};
 }

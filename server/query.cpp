@@ -73,6 +73,9 @@ Query::Query(const Request& request) {
   const auto only = paths[request.path].begin();
   if (only.key() != ascii_lower(request.method))
     throw Refused(405, fmt::format("{} takes {}", request.path, only.key() == "get" ? "GET" : "POST"));
+  // Options that were sent there would be passed over, and a removal would then take more than was meant.
+  if (!request.body.empty() && !only.value().contains("requestBody"))
+    throw InputError("{} takes no body; options go in the query", request.path);
   operation_ = only.value()["operationId"];
   values_ = values_in(request.query);
   std::map<std::string, std::string> unknown = values_;

@@ -324,8 +324,8 @@ void listen(const Options& options, int workers, const Service& service) {
   accept(acceptor, pause, station);
   asio::signal_set signals(station.events, SIGINT, SIGTERM);
   signals.async_wait([&](error_code, int) {
-    // A second signal ends the process at once.
-    signals.clear();
+    // A second Ctrl-C ends the process at once. Supervisors often send their signal twice.
+    signals.remove(SIGINT);
     station.stopping = true;
     acceptor.close();
     for (Connection* connection : station.connections) connection->stop_waiting();

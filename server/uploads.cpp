@@ -78,7 +78,10 @@ Uploads::Uploads(const Request& request, const std::string& filename, std::initi
     if (std::ranges::count(fields, part.field) == 0)
       throw InputError("the form has a field '{}', and takes only files, as '{}'; options go in the query", part.field,
                        fmt::join(fields, "', '"));
-    files_[part.field].push_back(held.add(part.filename.empty() ? part.field : part.filename, part.bytes));
+    if (part.filename.empty())
+      throw InputError("the form's '{0}' has no file name, so it is not a file; with curl, write -F {0}=@FILE",
+                       part.field);
+    files_[part.field].push_back(held.add(part.filename, part.bytes));
   }
 }
 

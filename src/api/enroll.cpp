@@ -33,22 +33,36 @@ std::string date_of(const EnrollRequest& request) {
   return std::to_string(birth_year(request.born) + static_cast<int64_t>(parse_age(request.age)));
 }
 
+void require_age(double age, const std::string& date, int64_t born) {
+  // Each of the three may be a whole year.
+  constexpr double kLeeway = 2;
+  if (born > 0 && std::abs(year_of(date) - static_cast<double>(born) - age) > kLeeway)
+    throw InputError(
+        "someone born in {} was not {:g} in {}; give two of the three, or mend the birth year with `earmark speakers "
+        "edit`",
+        born, age, date);
+}
+
 // Every name and date is checked before any audio is heard.
 std::vector<Sample> labeled_samples(const EnrollRequest& request, const Settings& settings) {
   const bool from_manifest = !request.sources.manifest.empty();
   if (from_manifest && !request.name.empty())
     throw InputError("a manifest names its own speakers; give it or a name, not both");
-  if (!from_manifest && !request.force && std::filesystem::is_regular_file(request.name) &&
+  if (!from_manifest && !request.force && !settings.bare_names && std::filesystem::is_regular_file(request.name) &&
       Path(request.name).has_extension()) {
     throw InputError("'{}' is a file, and the name comes first: earmark enroll NAME FILE...", request.name);
   }
   std::vector<Sample> samples = read_samples(request.sources, settings);
+  if (from_manifest && std::ranges::all_of(samples, &std::string::empty, &Sample::speaker))
+    throw InputError("{}: no speaker is named; it needs a speaker column", request.sources.manifest.string());
   if (from_manifest && !(request.born.empty() && request.age.empty()))
     throw InputError("--born and --age are one person's; a manifest has columns for them");
   const double age = parse_age(request.age);
   if (std::isnan(age) && !request.age.empty())
     throw InputError("--age is '{}', and has to be a number of years", request.age);
   const std::string date = date_of(request);
+  if (!request.born.empty()) require_age(age, date, birth_year(request.born));
+  if (date.substr(0, 4) > today().substr(0, 4)) settings.notice(fmt::format("the date {} is yet to come", date));
   for (Sample& sample : samples) {
     try {
       sample.speaker = clean_name(from_manifest ? sample.speaker : request.name);
@@ -152,6 +166,10 @@ Enrollments enroll(const EnrollRequest& request, const Settings& settings) {
   const Path path = settings.store_path();
   const std::optional<Store> existing = Store::open(path);
   const std::optional<StoreModel> stored = existing ? existing->model() : std::nullopt;
+  if (existing && !request.age.empty() && request.born.empty()) {
+    for (const Recording& known : existing->recordings_of(samples.front().speaker, 1))
+      require_age(parse_age(request.age), samples.front().date, known.born);
+  }
   const auto kept = kept_model(settings, stored, Needs::of(samples));
   const Model& model = *kept;
   require_fit(model, stored, path);

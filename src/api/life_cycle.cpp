@@ -14,11 +14,14 @@
 namespace earmark::api {
 namespace {
 
-LifeSoFar life_of(std::span<const Recording> recordings, std::span<const Match> matches) {
+LifeSoFar life_of(std::span<const Recording> recordings, std::span<const Match> matches, double now) {
   LifeSoFar life{recordings.front().born > 0 ? recordings.front().born + 0.5 : NAN, NAN, NAN, {}};
   for (const Recording& recording : recordings) {
     double& latest = recording.renewal ? life.renewed : life.enrolled;
-    if (recording.seconds > 0) latest = std::fmax(latest, year_made_or_added(recording));
+    // A date that is yet to come is a slip, and must not put off the next enrollment.
+    const double year = year_made_or_added(recording);
+    if (recording.seconds > 0)
+      latest = std::fmax(latest, year < now + 1 ? year : year_made_or_added({.added = recording.added}));
   }
   for (const Match& match : matches) {
     // A recording from before the enrollment tells nothing of where the voice is going.
@@ -52,7 +55,7 @@ Timeline show_speaker(const std::string& name, const Settings& settings) {
         ++year.matches == 1 ? match.llr : std::lerp(year.mean_llr, match.llr, 1 / static_cast<double>(year.matches));
   }
   for (const auto& [number, year] : years) timeline.years.emplace_back(year).year = number;
-  timeline.due = due_reasons(life_of(recordings, matches), year_of(today()), settings);
+  timeline.due = due_reasons(life_of(recordings, matches, year_of(today())), year_of(today()), settings);
   return timeline;
 }
 
@@ -65,7 +68,7 @@ DueList list_due(const std::string& date, const Settings& settings) {
   const std::vector<Recording> recordings = store->recordings();
   const double now = year_of(list.date);
   for (const auto own : by_speaker(recordings)) {
-    const LifeSoFar life = life_of(own, store->matches_of(own.front().speaker));
+    const LifeSoFar life = life_of(own, store->matches_of(own.front().speaker), now);
     ++list.enrolled;
     if (auto reasons = due_reasons(life, now, settings); !reasons.empty())
       list.people.push_back({own.front().speaker, now - life.enrolled, std::move(reasons)});

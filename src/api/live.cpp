@@ -4,7 +4,6 @@
 
 #include "api/answers.h"
 #include "api/people.h"
-#include "data/date.h"
 
 namespace earmark::api {
 namespace {
@@ -13,18 +12,19 @@ Rule rule_for_each_look(const Directory& directory, const Settings& settings) {
   return Rule(settings.false_accept, directory.size() * LiveTurn::kLooksCounted);
 }
 
-std::shared_ptr<const Directory> directory_of_today(const Settings& settings) {
-  return Directory::open(settings, {}, std::array{year_of(today())});
+std::shared_ptr<const Directory> directory_for(const Sample& source, const Settings& settings) {
+  return Directory::open(settings, {}, years_of({&source, 1}));
 }
 
 }  // namespace
 
 LiveStream::LiveStream(Aim aim, std::string source, Settings settings)
-    : aim_(aim), source_(std::move(source)), settings_(std::move(settings)) {
+    : aim_(aim), source_{std::move(source)}, settings_(std::move(settings)) {
   settings_.check();
+  if (!settings_.dates.empty()) source_.date = given_date(settings_.dates.front());
   latest_.false_accept = settings_.false_accept;
   if (aim_ == Aim::count_speech) return;
-  const auto directory = directory_of_today(settings_);
+  const auto directory = directory_for(source_, settings_);
   if (!directory->model()->plain)
     throw InputError("a live answer takes a calibrated model of voices, and {} is not one", directory->model()->name);
   open_ears(*directory->model(), settings_);
@@ -63,7 +63,7 @@ void LiveStream::look() {
   // Among so many looks, a first word would now and then rule out the right person.
   constexpr double kLeastSecondsToRuleOut = 3;
   if (aim_ == Aim::count_speech) return;
-  const auto directory = directory_of_today(settings_);
+  const auto directory = directory_for(source_, settings_);
   const Model& model = *directory->model();
   const std::optional<Voice> voice = turn_.look(model, open_ears(model, settings_).listening);
   if (std::exchange(turn_answered_, turn_.number()) != turn_.number()) {
@@ -75,8 +75,8 @@ void LiveStream::look() {
                .extrapolated = latest_.extrapolated};
   }
   if (!voice) return;
-  const auto [identity, sighting] = recognize(*directory, rule_for_each_look(*directory, settings_),
-                                              {.id = source_, .date = today()}, *voice, 2, settings_);
+  const auto [identity, sighting] =
+      recognize(*directory, rule_for_each_look(*directory, settings_), source_, *voice, 2, settings_);
   const Answer& answer = identity.answer;
   latest_.speech_seconds = voice->evidence.conditions.seconds;
   const bool too_soon = answer.decision == Decision::no_match && latest_.speech_seconds < kLeastSecondsToRuleOut;

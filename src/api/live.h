@@ -29,7 +29,7 @@ class LiveStream {
 
   static constexpr double kEnoughToEnroll = 6;  // seconds of speech
 
-  // `source` names the stream in the log.
+  // `source` names the stream in the log. Its date, if it has one, is the settings'.
   LiveStream(Aim aim, std::string source, Settings settings);
 
   // Sound of any length. An answer for each look that it completes; they do not depend on how it was cut up.
@@ -45,7 +45,7 @@ class LiveStream {
   void look();
 
   Aim aim_;
-  std::string source_;
+  Sample source_;
   Settings settings_;
   LiveTurn turn_;
   Sound waiting_;

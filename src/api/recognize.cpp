@@ -40,6 +40,8 @@ PairAnswer compare(const Path& a, const Path& b, const Settings& settings) {
 }
 
 PairAnswer verify(const std::string& name, const Path& file, const Settings& settings) {
+  if (!settings.bare_names && std::filesystem::is_regular_file(name) && file != "-" && !std::filesystem::exists(file))
+    throw InputError("'{}' is a file, and the name comes first: earmark verify NAME FILE", name);
   const std::vector<Sample> samples = dated_samples({.files = {file}}, settings);
   const Enrolled enrolled = read_enrolled(settings, Needs::of(samples), name);
   const Model& model = *enrolled.model;

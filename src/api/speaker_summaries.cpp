@@ -88,11 +88,17 @@ std::vector<SpeakerSummary> read_summaries(const Path& table) {
   const auto number_in = [&](TableReader::Column column) {
     return is_missing(reader[column]) ? NAN : reader.number(column).value_or(NAN);
   };
+  constexpr std::array<std::string_view, 4> kNamesOfSums = {"total", "sum", "mean", "average"};
   std::map<std::string, SpeakerSummary> by_name;
   while (reader.next()) {
     if (reader[name].empty()) reader.fail("the speaker is not named");
     VoiceMeasures row{seconds ? number_in(seconds) : 1};
     for (const TableReader::Column column : columns) row.values.push_back(static_cast<float>(number_in(column)));
+    if (!(seconds && row.voiced_seconds >= 0) &&
+        std::ranges::all_of(row.values, [](float value) { return std::isnan(value); }))
+      continue;
+    if (std::ranges::count(kNamesOfSums, ascii_lower(reader[name])) > 0)
+      reader.fail("this row sums up the others, and is no speaker; take it out");
     SpeakerSummary& speaker = by_name[composed(reader[name])];
     if (speaker.sex.empty()) speaker.sex = reader[sex];
     if (!(row.voiced_seconds > 0)) row.voiced_seconds = VoiceMeasures::kLeastVoicedSeconds;

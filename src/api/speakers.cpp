@@ -93,6 +93,7 @@ Change forget(const std::vector<std::string>& names, const std::vector<int64_t>&
   OpenStore store = open_store(settings);
   std::set<int64_t> doomed;
   std::set<std::string> people;
+  size_t gone = 0;
   {
     const Transaction writing = store.transaction(Transaction::Kind::write);
     std::vector<Recording> theirs;
@@ -104,11 +105,17 @@ Change forget(const std::vector<std::string>& names, const std::vector<int64_t>&
       people.insert(recording.speaker);
     }
     for (const int64_t id : doomed) store.remove(id);
+    for (const Recording& recording : theirs) {
+      if (recording.renewal && store.recordings_of(recording.speaker, 1).empty()) doomed.insert(recording.id);
+    }
+    gone = static_cast<size_t>(
+        std::ranges::count_if(people, [&](const std::string& name) { return store.recordings_of(name, 1).empty(); }));
     writing.commit();
   }
   scrub(store, settings);
-  return {fmt::format("Forgot {} of {}.", count_of(doomed.size(), "recording"),
-                      people.size() == 1 ? *people.begin() : count_of(people.size(), "speaker")),
+  return {fmt::format("Forgot {} of {}{}.", count_of(doomed.size(), "recording"),
+                      people.size() == 1 ? *people.begin() : count_of(people.size(), "speaker"),
+                      gone > 0 && !recordings.empty() ? ", who is no longer enrolled" : ""),
           people.size(), doomed.size()};
 }
 

@@ -174,10 +174,11 @@ std::string WatchStatus::summary() const {
   if (!plan) return "No budget is set. It takes some enrolled people, and a sample of ordinary calls.";
   const auto whole = [](double value) { return with_commas(static_cast<size_t>(value)); };
   return fmt::format(
-      "Expect about {:g} false alerts a day from {} calls against {}; on nine days in ten, from {} to {}.{}",
+      "Expect about {:g} false alerts a day from {} calls against {}; on nine days in ten, from {} to {}.{}{}",
       plan->budget, whole(plan->calls_per_day), count_of(enrolled, "speaker"),
       whole(std::floor(plan->budget / plan->doubt)),
       whole(std::ceil(std::min(plan->calls_per_day, plan->budget * plan->doubt))),
+      plan->per_voice ? "" : " Each channel of a call is screened as one voice.",
       plan->extrapolated ? " That is extrapolated: too few of the sample's callers reach the threshold to vouch for it."
                          : "");
 }
@@ -223,6 +224,7 @@ Screening screen(const Sources& calls, const Settings& settings) {
       samples, settings, [&](size_t i) { return lookout.callers_in(samples[i], Use::as_test, threshold); },
       [&](size_t i, const std::vector<Caller>& callers) {
         ++result.calls;
+        if (callers.empty()) settings.notice(fmt::format("{} has too little speech to screen", samples[i].id));
         for (const Caller& caller : callers) alert_for(samples[i], caller);
       },
       [&](size_t, Failure failure) { result.failures.push_back(std::move(failure)); });

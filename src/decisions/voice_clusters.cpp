@@ -67,7 +67,7 @@ class VoiceFinder {
   std::vector<Voiceprint> voices_among(std::vector<Group> groups) const {
     constexpr size_t kMostVoices = 64;
     constexpr double kLeastLlrToJoin = 2;
-    constexpr double kLeastSecondsOfAVoice = 2;
+    constexpr double kLeastSecondsOfAVoice = 1.4;
     std::ranges::stable_sort(groups, std::greater(), [&](const Group& group) { return seconds_in(group); });
     std::vector<Group> members;
     std::vector<Voiceprint> voices;

@@ -205,3 +205,13 @@ def test_dates_and_births_are_checked_and_can_be_mended(earmark, voices):
     person = earmark("speakers", "show", "Ann")
     assert (person["born"], [one["date"] for one in person["recordings"]]) == (1961, ["1984-03", "1990"])
     assert "--recording" in earmark.error("speakers", "edit", "Ann", "--date", "1999")
+
+
+def test_slips_in_dates_and_ages_hide_nothing(earmark, voices):
+    assert "was not 10" in earmark.error("enroll", "Ann", voices.file(0), "--date", 2020, "--age", 10, "--born", 1950)
+    voices.enroll(0, "2190", "--born", 1950)
+    assert "was not 10" in earmark.error("enroll", "Ann", voices.file(0), "--date", 2020, "--age", 10)
+    assert earmark("speakers", "due", "--date", "2150")["speakers"]
+    assert voices.verify(0, "2191", "--renew")["renewed"]
+    forgotten = earmark("speakers", "forget", "Ann", "--recording", 1)
+    assert (forgotten["recordings"], "no longer enrolled" in forgotten["summary"]) == (2, True)

@@ -47,6 +47,7 @@ def test_a_running_answer_follows_who_speaks(campplus):
     assert answers(campplus, write(campplus.folder / "a.wav", np.frombuffer(pcm(samples), "<i2"))) == stream
     faster = answers(campplus, "--rate", 48000, "--seconds", 5, stdin=pcm(signal.resample_poly(samples, 3, 1)))
     assert changes(faster) == ["cannot_tell", "June"]
+    assert "leave out --rate" in campplus.error("listen", "--rate", RATE, "a.wav")
     assert "need their --rate" in campplus.error("listen", stdin=pcm(samples))
 
     # One look among many has to clear more than a single answer does.

@@ -213,6 +213,7 @@ def test_bad_requests_are_named_and_no_path_is_followed(server):
         assert "/earmark-" not in reply.json["error"]
         return reply.json["error"]
 
+    cut = {"Content-Type": "multipart/form-data; boundary=b0undary-of-the-f0rm"}
     server.earmark("enroll", "June", voice("June"))
     assert "lists the operations" in error(404, "GET", "/../../etc/passwd")
     assert "takes POST" in error(405, "GET", "/speakers/forget", name="June")
@@ -220,13 +221,15 @@ def test_bad_requests_are_named_and_no_path_is_followed(server):
     assert "no option 'file'" in error(400, "POST", "/identify", file=voice("June"))
     assert "has to be a number" in error(400, "POST", "/identify", files(voice("June")), false_accept="often")
     assert "date is empty" in error(400, "POST", "/log/clear", before="")
+    assert "takes no body" in error(400, "POST", "/speakers/forget", b"recording=1", name="June")
+    typed = form(files(voice("June"))).replace(b"; filename=", b"; other=")
+    assert "=@FILE" in error(400, "POST", "/enroll", typed, cut, name="Eve")
     assert "body is empty" in error(400, "POST", "/identify")
     assert "not JSON" in error(
         400, "POST", "/identify", json.dumps(str(voice("June"))).encode(), {"Content-Type": "application/json"}
     )
     playlist = f"ffconcat version 1.0\nfile '{voice('June')}'\n".encode()
     assert error(400, "POST", "/identify", playlist, filename="../../x.mp3").startswith("x.mp3: this is not an audio")
-    cut = {"Content-Type": "multipart/form-data; boundary=b0undary-of-the-f0rm"}
     assert "cut short" in error(400, "POST", "/identify", form(files(voice("June")))[:-30], cut)
     assert "field 'other'" in error(400, "POST", "/identify", files(voice("June"), field="other"))
     assert "no speech" in error(
