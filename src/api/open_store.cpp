@@ -47,8 +47,8 @@ void nobody_in(const Path& store) {
 void scrub(Store& store, const Settings& settings) {
   using Clock = std::chrono::steady_clock;
   // It holds up everyone else, so a rest follows, in which more removals gather.
-  constexpr int kRestToWork = 15;
-  constexpr Clock::duration kLongestRest = std::chrono::milliseconds(600);
+  constexpr int kRestToWork = 25;
+  constexpr Clock::duration kLongestRest = std::chrono::seconds(1);
   struct Scrubs {
     std::atomic<size_t> asked = 0;
     std::mutex mutex;

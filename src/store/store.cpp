@@ -263,6 +263,12 @@ void Store::remove(int64_t recording) {
                 speaker);
 }
 
-void Store::scrub() { database_.run("VACUUM"); }
+void Store::scrub() {
+  // The new file is first made whole, elsewhere.
+  constexpr int64_t kMostInMemory = 64 << 20;
+  const bool small = database_.integer("PRAGMA page_count") * database_.integer("PRAGMA page_size") <= kMostInMemory;
+  database_.run(small ? "PRAGMA temp_store = MEMORY" : "PRAGMA temp_store = FILE");
+  database_.run("VACUUM");
+}
 
 }  // namespace earmark

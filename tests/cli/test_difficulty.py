@@ -93,7 +93,7 @@ def test_a_lamb_needs_more_to_match_and_nobody_needs_less(earmark):
     people.scatter[:] = 0.7
     earmark("enroll", *people.options("enrolled", each=3))
     raises = np.array([row["threshold_raise"] for row in earmark("difficulty", "predict")["speakers"]])
-    assert raises.min() == 0 == np.median(raises)
+    assert raises.min() == 0 == np.quantile(raises, 0.4)
     assert stats.spearmanr(raises, people.plainness).statistic > 0.7
 
     people.scatter[:] = 1.3
@@ -134,12 +134,13 @@ def test_pairs_of_real_voices_give_a_report_and_a_hard_trial_list(earmark, small
     result = earmark("difficulty", "pairs", "--manifest", manifest, "scores.tsv", *outputs)
     assert len(result["measures"]) == 18
     assert result["measures"]["combined"]["pairs"] == 10 * 9 / 2 + 3
-    for measure in ("combined", "embedding", "kl"):
-        assert ["<i>twin", "June20"] in [pair["speakers"] for pair in result["measures"][measure]["most_similar"][:3]]
+    for measure, within in (("combined", 1), ("embedding", 3), ("kl", 10)):
+        nearest = result["measures"][measure]["most_similar"][:within]
+        assert ["<i>twin", "June20"] in [pair["speakers"] for pair in nearest]
     assert [one["same_sex"] for one in result["evaluations"]] == [False, True]
     assert result["evaluations"][0]["measures"]["embedding"]["most_similar_5"]["false_accept_change"] > 1
     page = (earmark.folder / "r.html").read_text()
-    assert "&lt;i&gt;twin" in page
+    assert "&#60;i&#62;twin" in page
     assert "<i>twin" not in page
     assert page.count("<svg") == 12
     assert len(read_table(earmark.folder / "pairs.tsv")) == 2

@@ -74,7 +74,8 @@ def test_the_recordings_nearest_in_time_are_used(earmark, voices):
 
 def test_calibrating_on_dated_recordings_learns_the_gap(earmark):
     random = np.random.default_rng(1)
-    starts, drifts = random.standard_normal((2, 30, 1, 192))
+    # In few dimensions, some strangers score as high as a true speaker does years later.
+    starts, drifts = random.standard_normal((2, 30, 1, 192)) * 2 * (np.arange(192) < 48)
     years = np.arange(0, 32, 4)
     angles = np.radians(2.2 * years)[:, None]
     embeddings = np.cos(angles) * starts + np.sin(angles) * drifts + 0.7 * random.standard_normal((30, len(years), 192))

@@ -135,7 +135,7 @@ def test_the_log_says_who_and_when_and_keeps_names_as_text(earmark):
     earmark("speakers", "rename", "Carlo", "007")
     earmark("log", "--days", "--csv", "days.csv")
     with (earmark.folder / "days.csv").open(encoding="utf-8-sig") as file:
-        assert [(row["speaker"], row["times"]) for row in csv.DictReader(file)] == [("'" + name, "2"), ("'007", "1")]
+        assert [(row["speaker"], row["times"]) for row in csv.DictReader(file)] == [("'007", "1"), ("'" + name, "2")]
     assert earmark.error("log", "--name", "007", "clear")
     earmark("log", "clear", "--before", "2001")
     earmark("speakers", "forget", name)

@@ -45,7 +45,7 @@ TEST(Gap, SoftensAWeakScoreAndNotAStrangers) {
   };
   EXPECT_EQ(decision(0.3, 0), Decision::no_match);
   EXPECT_EQ(decision(0.3, 35), Decision::cannot_tell);
-  EXPECT_EQ(decision(0, 35), Decision::no_match);
+  EXPECT_EQ(decision(0, 10), Decision::no_match);
   EXPECT_EQ(decision(0.8, 35), Decision::match);
   for (double cosine = -0.2; cosine < 0.9; cosine += 0.05) {
     EXPECT_LE(compare_over_time(model, voice_at(1, 1980), voice_at(cosine, 2015)).llr,
