@@ -33,7 +33,7 @@ class Wire {
   using Done = std::function<void(error_code, size_t)>;
 
   Wire(tcp::socket socket, std::optional<asio::ssl::context>& tls) : socket_(std::move(socket)) {
-    socket_.set_option(tcp::no_delay(true), ignored_);
+    std::ignore = socket_.set_option(tcp::no_delay(true), ignored_);
     if (tls) secure_.emplace(socket_, *tls);
   }
 
@@ -50,8 +50,8 @@ class Wire {
     secure_ ? secure_->async_write_some(bytes, std::move(done)) : socket_.async_write_some(bytes, std::move(done));
   }
 
-  void interrupt() { socket_.cancel(ignored_); }
-  void end_sending() { socket_.shutdown(tcp::socket::shutdown_send, ignored_); }
+  void interrupt() { std::ignore = socket_.cancel(ignored_); }
+  void end_sending() { std::ignore = socket_.shutdown(tcp::socket::shutdown_send, ignored_); }
 
  private:
   tcp::socket socket_;
@@ -188,7 +188,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
         return send(refusal(431, fmt::format("the headers may be {} KB at most", limits::kHeaderBytes >> 10)));
       if (error == http::error::need_more) break;
       if (error) return send(refusal(400, "this is not a request in HTTP/1.1: " + error.message()));
-      if (auto early = check_so_far()) return send(std::move(*early));
+      if (auto early = check_so_far()) return send(*early);
     }
     if (parser_->is_done()) return queue();
     if (std::exchange(owes_continue_, false)) return write("HTTP/1.1 100 Continue\r\n\r\n");
@@ -218,19 +218,17 @@ class Connection : public std::enable_shared_from_this<Connection> {
     ++workers.waiting;
     answering_ = true;
     request_->body = std::move(parser_->get().body());
-    asio::post(workers.pool,
-               [self = shared_from_this(), &workers, work = asio::make_work_guard(station_.events)]() mutable {
-                 --workers.waiting;
-                 Station& station = self->station_;
-                 Response response = station.stopping ? refusal(503, "busy: the server is stopping")
-                                                      : station.service.perform(*self->request_);
-                 asio::post(station.events, [self = std::move(self), response = std::move(response)]() mutable {
-                   self->send(std::move(response));
-                 });
-               });
+    asio::post(workers.pool, [self = shared_from_this(), &workers,
+                              work = asio::make_work_guard(station_.events)]() mutable {
+      --workers.waiting;
+      Station& station = self->station_;
+      Response response =
+          station.stopping ? refusal(503, "busy: the server is stopping") : station.service.perform(*self->request_);
+      asio::post(station.events, [self = std::move(self), response = std::move(response)] { self->send(response); });
+    });
   }
 
-  void send(Response response) {
+  void send(const Response& response) {
     keep_alive_ = parser_->is_done() && parser_->keep_alive() && !station_.stopping;
     std::string bytes = head_of(response, keep_alive_);
     if (!parser_->is_header_done() || parser_->get().method() != http::verb::head) bytes += response.body;

@@ -52,6 +52,7 @@ void fit_slopes(const DatedTrials& trials, Aging& aging) {
 
 std::vector<GapErrors> errors_by_gap(const DatedTrials& trials, double threshold) {
   std::vector<GapErrors> bands;
+  bands.reserve(kReportedGaps);
   for (size_t band = 0; band < kReportedGaps; ++band)
     bands.push_back({kReportedGapEdges[band], kReportedGapEdges[band + 1]});
   std::array<std::vector<RatioPart>, kReportedGaps> scores;

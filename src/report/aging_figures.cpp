@@ -279,6 +279,7 @@ std::vector<Figure> draw_aging(const Aging& aging, const std::string& prefix) {
 
 std::vector<std::vector<Figure>> draw_aging(const AgingStudy& study) {
   std::vector<std::vector<Figure>> figures;
+  figures.reserve(study.systems.size());
   for (const AgedSystem& system : study.systems)
     figures.push_back(
         draw_aging(system.aging, study.systems.size() == 1 ? "aging" : fmt::format("aging-{}", figures.size() + 1)));

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "base/files.h"
 #include "report/det.h"
@@ -41,9 +42,9 @@ Figure change_figure(const PairEvaluation& evaluation, PairFigure figure, size_t
   };
   std::vector<std::string> names;
   std::vector<double> values = {0};
-  for (auto row = evaluation.measures.rbegin(); row != evaluation.measures.rend(); ++row) {
-    names.push_back(row->measure);
-    for (const PairOutcome& outcome : row->selections) values.push_back(change_of(outcome));
+  for (const MeasureOutcomes& row : std::views::reverse(evaluation.measures)) {
+    names.push_back(row.measure);
+    for (const PairOutcome& outcome : row.selections) values.push_back(change_of(outcome));
   }
   const std::string_view what = of_cost ? "minDCF" : "false accepts";
   const auto rows = static_cast<double>(names.size());

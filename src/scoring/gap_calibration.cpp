@@ -104,6 +104,7 @@ GapCalibration fit_gap_calibration(std::span<const GapTrial> targets, std::span<
 
 std::vector<GapCost> cost_by_gap(std::span<const GapFold> folds) {
   std::vector<GapCost> costs;
+  costs.reserve(kReportedGaps);
   for (size_t band = 0; band < kReportedGaps; ++band)
     costs.push_back({kReportedGapEdges[band], kReportedGapEdges[band + 1]});
   std::vector<GapTrial> targets;
