@@ -1,5 +1,6 @@
 #include "server/serve.h"
 
+#include <malloc.h>
 #include <sys/resource.h>
 
 #include <nlohmann/json.hpp>
@@ -64,6 +65,10 @@ void serve(const Options& options, api::Settings settings,
   if (const std::optional<Store> store = Store::open(settings.store_path())) stored = store->model();
   if (!settings.model.empty()) api::require_fit(*api::kept_model(settings, stored, {}), stored, settings.store_path());
   allow_many_descriptors();
+#ifdef __GLIBC__
+  // Each of the allocator's arenas keeps its own peak, and by default nearly every worker would have one.
+  mallopt(M_ARENA_MAX, 2 * settings.thread_count());
+#endif
   Streams streams;
   std::jthread warming;
   // More workers than cores, as each spends part of its time waiting for the store.

@@ -150,7 +150,8 @@ def test_pairs_of_real_voices_give_a_report_and_a_hard_trial_list(earmark, small
     earmark("features", "--kind", "measures", "--manifest", manifest, "--out", "measures.tsv")
     from_table = earmark("difficulty", "pairs", "--measures", "measures.tsv")
     assert {*result["measures"]} - {*from_table["measures"]} == {"embedding", "kl"}
-    assert ["<i>twin", "June20"] in [pair["speakers"] for pair in from_table["measures"]["f0_mean"]["most_similar"]]
+    farthest = from_table["measures"]["f0_median"]["least_similar"][0]["speakers"]
+    assert sorted(name[-2:] for name in farthest) == ["18", "22"]
 
 
 def test_stolls_svm_trains_and_predicts_without_a_model(earmark, small_corpus):
