@@ -75,7 +75,7 @@ def print_one_split(folder: Path, split: str) -> None:
 
 
 def print_both_splits(folder: Path, _: str) -> None:
-    print_forecasts(Voices.of(folder, ("background", "eval")), ((3, 0.1), (3, 0.05)))
+    print_forecasts(Voices.of(folder, ("background", "eval")), ((3, 0.1),))
 
 
 if __name__ == "__main__":
