@@ -1,5 +1,6 @@
 """The HTTP API: its description, its agreement with the command line, and what it refuses."""
 
+import contextlib
 import gzip
 import io
 import json
@@ -290,10 +291,11 @@ def test_a_full_queue_is_busy_and_a_signal_lets_started_work_finish(earmark):
         full = threading.Event()
 
         def read(connection):
-            with connection:
-                statuses.append(connection.recv(4096))
-            if b"requests are waiting" in statuses[-1]:
-                full.set()
+            # One that was still being read when the signal came is cut off.
+            with connection, contextlib.suppress(ConnectionResetError):
+                statuses.append(status := connection.recv(4096))
+                if b"requests are waiting" in status:
+                    full.set()
 
         readers = [threading.Thread(target=read, args=(connection,)) for connection in connections]
         for reader in readers:
