@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "api/outputs.h"
 #include "api/watch.h"
 #include "audio/pcm.h"
 #include "sound_devices.h"
@@ -51,10 +52,7 @@ api::Change play_alert(int64_t alert, const Path& out, const api::Settings& sett
     return {fmt::format(
         "That was the call, then the enrolled voice. Now: earmark review verdict {} same|different|unsure", alert)};
   }
-  api::protect_inputs(out, {}, {}, settings);
-  OutputFile file(out, OutputFile::Access::owner_only);
-  file.write(wav_of(both));
-  file.commit();
+  api::write_private_file(out, wav_of(both), settings);
   return {fmt::format("Wrote the call, then the enrolled voice, to {}.", out.string())};
 }
 

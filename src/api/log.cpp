@@ -5,6 +5,7 @@
 #include <cctype>
 #include <ctime>
 
+#include "api/outputs.h"
 #include "api/people.h"
 #include "base/text.h"
 #include "data/date.h"
@@ -82,11 +83,8 @@ std::string to_csv(const Logbook& log) {
 }
 
 Change export_log(const LogRequest& request, const Path& out, const Settings& settings) {
-  protect_inputs(out, {}, {}, settings);
   const Logbook log = read_log(request, settings);
-  OutputFile file(out, OutputFile::Access::owner_only);
-  file.write(to_csv(log));
-  file.commit();
+  write_private_file(out, to_csv(log), settings);
   return {fmt::format("Wrote {} to {}.", count_of(log.entries.size() + log.days.size(), "row"), out.string())};
 }
 

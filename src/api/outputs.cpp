@@ -47,4 +47,11 @@ std::vector<Path> Outputs::commit() {
   return paths_;
 }
 
+void write_private_file(const Path& out, std::string_view bytes, const Settings& settings) {
+  protect_inputs(out, {}, {}, settings);
+  OutputFile file(out, OutputFile::Access::owner_only);
+  file.write(bytes);
+  file.commit();
+}
+
 }  // namespace earmark::api

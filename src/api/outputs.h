@@ -1,6 +1,7 @@
 #pragma once
 
 #include <list>
+#include <string_view>
 #include <vector>
 
 #include "api/settings.h"
@@ -35,5 +36,8 @@ class Outputs {
   std::vector<Path> paths_;
   std::list<OutputFile> files_;
 };
+
+// One file that only its owner can read, for what is taken out of a store.
+void write_private_file(const Path& out, std::string_view bytes, const Settings& settings);
 
 }  // namespace earmark::api

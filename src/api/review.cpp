@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "api/log.h"
+#include "api/outputs.h"
 #include "api/people.h"
 #include "base/text.h"
 #include "data/table.h"
@@ -95,11 +96,8 @@ std::string verdicts_table(const Settings& settings) {
 }
 
 Change export_verdicts(const Path& out, const Settings& settings) {
-  protect_inputs(out, {}, {}, settings);
   const std::string table = verdicts_table(settings);
-  OutputFile file(out, OutputFile::Access::owner_only);
-  file.write(table);
-  file.commit();
+  write_private_file(out, table, settings);
   const auto rows = static_cast<size_t>(std::ranges::count(table, '\n') - 1);
   return {fmt::format("Wrote {} to {}.", count_of(rows, "verdict"), out.string()), 0, rows};
 }
