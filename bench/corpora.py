@@ -3,6 +3,7 @@
 import argparse
 import csv
 import json
+import os
 import subprocess
 import tempfile
 from collections.abc import Callable
@@ -10,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
-EARMARK = ROOT / "build/earmark"
+EARMARK = Path(os.environ.get("EARMARK_PROGRAM", ROOT / "build/earmark"))
 SHARED = ROOT.parent / "shared"
 SPEECH = SHARED / "data/speech"
 

@@ -19,6 +19,27 @@ double parse_rate(std::string_view text) {
   return *number / (percent ? 100 : 1);
 }
 
+constexpr std::string_view kGuardedBracket = "]\x01";
+
+void drop_guards(CLI::App& command) {
+  for (CLI::Option* option : command.get_options()) {
+    option->transform([](std::string word) {
+      if (word.ends_with(kGuardedBracket)) word.pop_back();
+      return word;
+    });
+  }
+  for (CLI::App* subcommand : command.get_subcommands({})) drop_guards(*subcommand);
+}
+
+// CLI11 takes "[Ann]" for a list that holds "Ann", who is someone else.
+void guard_brackets(std::vector<std::string>& words, CLI::App& root) {
+  const auto is_bracketed = [](const std::string& word) { return word.starts_with('[') && word.ends_with(']'); };
+  if (std::ranges::any_of(words, is_bracketed)) drop_guards(root);
+  for (std::string& word : words) {
+    if (is_bracketed(word)) word += kGuardedBracket.back();
+  }
+}
+
 }  // namespace
 
 CommandLine::CommandLine() : root_("Speaker recognition that tells you how sure it is.", "earmark") {
@@ -139,8 +160,10 @@ int CommandLine::run(int count, const char* const* arguments) {
   json_ = std::ranges::any_of(std::span(arguments, static_cast<size_t>(count)),
                               [](std::string_view word) { return word == "--json"; });
   try {
-    if (const std::string set = environment("EARMARK_CPU"); !set.empty()) kernels::use_instruction_set(set);
-    root_.parse(count, arguments);
+    api::prepare_process();
+    std::vector<std::string> words(std::reverse_iterator(arguments + count), std::reverse_iterator(arguments + 1));
+    guard_brackets(words, root_);
+    root_.parse(words);
     if (!action_) {
       std::fputs(root_.help().c_str(), stderr);
       return kError;

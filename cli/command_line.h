@@ -45,6 +45,7 @@ class CommandLine {
   CommandLine();
 
   CLI::App& root() { return root_; }
+  api::Settings& settings() { return settings_; }
   bool wants_json() const { return json_; }
 
   // `operation` is given the settings, and returns a result that can be rendered.

@@ -28,7 +28,7 @@ void add_option(CLI::App& command, const api::Option& option, api::Options& give
 
 void add_fitting(CommandLine& line, CLI::App& command, api::FitRequest& request, const std::string& out_help) {
   command.add_flag("--same-session", request.same_session, "Calibrate on pairs from one session too");
-  command.add_option("--scratch", request.scratch, "A folder for the scratch files; else beside the output")
+  command.add_option("--scratch", line.settings().scratch, "A folder for the scratch files; else beside the output")
       ->type_name("DIR");
   line.add_out(command, request.out, out_help);
 }

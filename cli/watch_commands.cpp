@@ -2,9 +2,7 @@
 
 #include <memory>
 
-#include "api/outputs.h"
 #include "api/watch.h"
-#include "audio/pcm.h"
 #include "sound_devices.h"
 
 namespace earmark::cli {
@@ -38,22 +36,12 @@ void add_watch(CommandLine& line) {
   add_sources(screen, request->sample);
 }
 
-// The call, a second of silence, and the enrolled voice if its audio was kept.
 api::Change play_alert(int64_t alert, const Path& out, const api::Settings& settings) {
-  PackedSpeech both = api::clip_of_alert(alert, api::AlertSide::call, settings);
-  try {
-    both.samples += std::string(samples_in(1) * sizeof(int16_t), 0) +
-                    api::clip_of_alert(alert, api::AlertSide::enrolled, settings).samples;
-  } catch (const InputError& error) {
-    settings.notice(error.what());
-  }
-  if (out.empty()) {
-    SoundDevice(SoundDevice::Kind::loudspeaker).play(both.samples);
-    return {fmt::format(
-        "That was the call, then the enrolled voice. Now: earmark review verdict {} same|different|unsure", alert)};
-  }
-  api::write_private_file(out, wav_of(both), settings);
-  return {fmt::format("Wrote the call, then the enrolled voice, to {}.", out.string())};
+  if (!out.empty()) return api::save_alert(alert, out, settings);
+  const PackedSpeech both = api::both_clips_of_alert(alert, settings);
+  SoundDevice(SoundDevice::Kind::loudspeaker).play(both.samples);
+  return {fmt::format(
+      "That was the call, then the enrolled voice. Now: earmark review verdict {} same|different|unsure", alert)};
 }
 
 void add_review(CommandLine& line) {

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <mutex>
 
 #include "api/enroll.h"
 #include "api/recognize.h"
@@ -27,6 +28,8 @@ void require_none(const std::vector<api::Failure>& failures) {
 struct Session::State : api::Settings {};
 
 Session::Session(const SessionOptions& options) {
+  static std::once_flag prepared;
+  std::call_once(prepared, api::prepare_process);
   State state{{.model = options.model, .store = options.store, .threads = options.threads}};
   state.false_accept = options.false_accept.value_or(state.false_accept);
   state.check();

@@ -1,7 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(earmark_server STATIC ${sources})
 target_include_directories(earmark_server PUBLIC "${PROJECT_SOURCE_DIR}" PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
-target_compile_definitions(earmark_server PRIVATE EARMARK_VERSION="${PROJECT_VERSION}")
 target_link_libraries(earmark_server PUBLIC earmark_api PRIVATE OpenSSL::SSL)
 
 # Beast takes long to compile, and seldom needs to again.

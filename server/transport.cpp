@@ -143,14 +143,23 @@ class Connection : public std::enable_shared_from_this<Connection> {
   // The next step, which is interrupted if the client is silent for too long, or has been too slow all along.
   Wire::Done step(void (Connection::*next)(error_code, size_t)) {
     timer_.expires_at(std::min(deadline_, Clock::now() + limits::kSilence));
-    timer_.async_wait([weak = weak_from_this(), number = ++steps_](error_code) {
-      if (const auto self = weak.lock(); self && self->steps_ == number) self->wire_.interrupt();
-    });
+    watch(++steps_);
     return [self = shared_from_this(), next](error_code error, size_t bytes) {
       ++self->steps_;
       self->deadline_ += std::chrono::microseconds(bytes * 1'000'000 / limits::kLeastBytesEachSecond);
       ((*self).*next)(error, bytes);
     };
+  }
+
+  // An interruption is lost if it falls between two parts of a TLS step, so it is repeated.
+  void watch(size_t step) {
+    timer_.async_wait([weak = weak_from_this(), step](error_code) {
+      const auto self = weak.lock();
+      if (!self || self->steps_ != step) return;
+      self->wire_.interrupt();
+      self->timer_.expires_after(std::chrono::milliseconds(100));
+      self->watch(step);
+    });
   }
 
   void on_greeted(error_code error, size_t /*bytes*/) {
@@ -233,6 +242,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
     std::string bytes = head_of(response, keep_alive_);
     if (!parser_->is_header_done() || parser_->get().method() != http::verb::head) bytes += response.body;
     answering_ = true;
+    owes_continue_ = false;
     request_.reset();
     parser_.reset();
     station_.body_bytes -= std::exchange(body_bytes_, 0);
@@ -286,6 +296,8 @@ asio::ssl::context tls_for(const Options& options) try {
   SSL_CTX_set_min_proto_version(tls.native_handle(), TLS1_2_VERSION);
   tls.use_certificate_chain_file(options.certificate);
   tls.use_private_key_file(options.key, asio::ssl::context::pem);
+  if (SSL_CTX_check_private_key(tls.native_handle()) != 1)
+    throw InputError("{} is not the key of {}", options.key.string(), options.certificate.string());
   return tls;
 } catch (const boost::system::system_error& error) {
   throw InputError("{} and {} have to be a certificate and its key, in PEM ({})", options.certificate.string(),

@@ -10,7 +10,8 @@ function(earmark_layer folder)
 endfunction()
 
 earmark_layer(base LIBRARIES fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto PkgConfig::utf8proc Threads::Threads)
-earmark_layer(math USES base LIBRARIES PkgConfig::highway Eigen3::Eigen ${DNNL_LIBRARY} ${OpenMP_CXX_LIBRARIES})
+# The distributions' oneDNN threads with GCC's OpenMP, whichever compiler builds this.
+earmark_layer(math USES base LIBRARIES PkgConfig::highway Eigen3::Eigen ${DNNL_LIBRARY} gomp)
 earmark_layer(data USES math LIBRARIES ZLIB::ZLIB)
 earmark_layer(audio USES data LIBRARIES PkgConfig::ffmpeg)
 earmark_layer(text USES data LIBRARIES PkgConfig::re2)
@@ -40,6 +41,11 @@ set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Their loops over millions of trials or tokens call functions that position-independent code would otherwise not inline.
 foreach(folder data audit text words)
   target_compile_options(earmark_${folder} PRIVATE -fno-semantic-interposition)
+endforeach()
+
+# The sanitizers' build is not optimized, which would leave these too slow to test.
+foreach(folder base math audio features neural models scoring)
+  target_compile_options(earmark_${folder} PRIVATE $<$<CONFIG:Sanitize>:-O2>)
 endforeach()
 
 # Apart from earmark_neural, because the tool that packs these weights links that.

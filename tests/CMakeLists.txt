@@ -6,3 +6,9 @@ add_executable(unit_tests EXCLUDE_FROM_ALL ${sources})
 target_compile_definitions(unit_tests PRIVATE EARMARK_SOURCE="${PROJECT_SOURCE_DIR}")
 target_link_libraries(unit_tests PRIVATE earmark_api GTest::gmock GTest::gtest_main ${RAPIDCHECK_LIBRARY})
 set_target_properties(unit_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
+# Only the `fuzz` preset can link it.
+add_executable(fuzz EXCLUDE_FROM_ALL fuzz/main.cpp unit/parsers.cpp)
+target_include_directories(fuzz PRIVATE .)
+target_link_libraries(fuzz PRIVATE earmark_studies)
+target_link_options(fuzz PRIVATE -fsanitize=fuzzer)

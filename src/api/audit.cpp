@@ -4,6 +4,7 @@
 
 #include "api/outputs.h"
 #include "base/text.h"
+#include "math/large_vector.h"
 #include "report/findings.h"
 #include "report/page.h"
 #include "report/tables.h"
@@ -122,5 +123,33 @@ Audited audit(const AuditRequest& request, const Settings& settings) {
   std::vector<std::string> cautions = report::cautions(audit);
   return {std::move(audit), std::move(findings), std::move(cautions), outputs.commit()};
 }
+
+template <typename Score>
+Audited measure(std::span<const Score> scores, std::span<const bool> is_target, AuditRequest request,
+                const Settings& settings) {
+  if (scores.size() != is_target.size())
+    throw InputError("there are {} and {}", count_of(scores.size(), "score"), count_of(is_target.size(), "label"));
+  request.only = {"detection"};
+  request.intervals = false;
+  const AuditOptions options = options_of(request, settings);
+  ScoreTable table{"the array", "score"};
+  const auto targets = static_cast<size_t>(std::ranges::count(is_target, true));
+  reserve_large(table.targets.scores, targets);
+  reserve_large(table.nontargets.scores, scores.size() - targets);
+  const std::array classes = {&table.nontargets, &table.targets};
+  for (size_t i = 0; i < scores.size(); ++i) {
+    ClassScores& own = *classes[is_target[i] ? 1 : 0];
+    std::isfinite(scores[i]) ? own.scores.push_back(scores[i]) : void(++own.unscored);
+  }
+  if (table.targets.scores.empty() || table.nontargets.scores.empty())
+    throw InputError("there is no scored {} trial, and both kinds are needed",
+                     table.targets.scores.empty() ? "target" : "nontarget");
+  if (const size_t unscored = table.targets.unscored + table.nontargets.unscored; unscored > 0)
+    settings.notice(fmt::format("left out {} with no finite score", count_of(unscored, "trial")));
+  return {audit_scores(std::move(table), options)};
+}
+
+template Audited measure(std::span<const float>, std::span<const bool>, AuditRequest, const Settings&);
+template Audited measure(std::span<const double>, std::span<const bool>, AuditRequest, const Settings&);
 
 }  // namespace earmark::api

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -39,5 +40,10 @@ struct Audited {
 void check_resamples(size_t resamples);
 
 Audited audit(const AuditRequest& request, const Settings& settings);
+
+// Of trials in memory, in place of the request's files: the figures of detection alone. `Score` is float or double.
+template <typename Score>
+Audited measure(std::span<const Score> scores, std::span<const bool> is_target, AuditRequest request,
+                const Settings& settings);
 
 }  // namespace earmark::api

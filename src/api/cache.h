@@ -1,6 +1,6 @@
 #pragma once
 
-#include <map>
+#include <list>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -15,7 +15,8 @@ class Cache {
   // ask for that name wait.
   template <typename T, typename Make>
   std::shared_ptr<T> get(const std::string& name, const std::string& version, Make make) {
-    Slot& slot = slot_named(name);
+    const std::shared_ptr<Slot> held = slot_named(name);
+    Slot& slot = *held;
     const std::scoped_lock lock(slot.mutex);
     auto value = std::static_pointer_cast<T>(slot.value);
     if (value && slot.version == version) return value;
@@ -32,13 +33,10 @@ class Cache {
     std::shared_ptr<void> value;
   };
 
-  Slot& slot_named(const std::string& name) {
-    const std::scoped_lock lock(mutex_);
-    return slots_[name];
-  }
+  std::shared_ptr<Slot> slot_named(const std::string& name);
 
   std::mutex mutex_;
-  std::map<std::string, Slot> slots_;
+  std::list<std::pair<std::string, std::shared_ptr<Slot>>> latest_first_;
 };
 
 }  // namespace earmark::api

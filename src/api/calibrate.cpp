@@ -12,6 +12,7 @@
 #include "base/text.h"
 #include "decisions/reasons.h"
 #include "hearing/imported.h"
+#include "hearing/outside.h"
 #include "recognizers/model_file.h"
 #include "training/network_calibration.h"
 #include "training/systems.h"
@@ -174,7 +175,8 @@ Calibrated calibrate(const CalibrateRequest& request, const Settings& settings) 
   }
   if (std::ranges::any_of(bases, [](const Model& base) { return base.words != nullptr; }))
     return calibrate_with_words(bases, samples, request, chosen);
-  const bool centered = bases.size() == 1 && bases.front().is_bare_network() && request.options.empty();
+  const bool centered = bases.size() == 1 && bases.front().is_bare_network() && request.options.empty() &&
+                        !is_outside_network(bases.front().fingerprint());
   return centered ? center_on_cohort(bases.front(), std::move(samples), request, chosen)
                   : refit(bases, std::move(samples), request, chosen);
 }

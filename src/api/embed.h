@@ -10,7 +10,7 @@ namespace earmark::api {
 
 struct EmbedRequest {
   Sources sources;
-  Path out;
+  Path out;  // without one, the result has the vectors
 };
 
 struct Embedded {
@@ -19,6 +19,7 @@ struct Embedded {
   size_t recordings = 0;
   size_t dimensions = 0;
   std::vector<Failure> failures{};
+  Matrix vectors{};
 };
 
 // One vector for each recording, in order. One that fails, or has no speech, is a row of zeros.

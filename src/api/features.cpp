@@ -128,7 +128,8 @@ Featured features(const FeaturesRequest& request, const Settings& settings) {
     throw InputError("{}: a NumPy file holds one recording's frames; for {} of them, name a Kaldi archive, .ark",
                      request.out.string(), samples.size());
   }
-  OutputFile out(request.out);
+  std::optional<OutputFile> out;
+  if (!request.out.empty()) out.emplace(request.out);
   Featured result{request.out, samples.size(), 0, tracked ? columns_of_track(kind) : plan.dimensions()};
   constexpr size_t kResultsPerThread = 8;
   hear_each(
@@ -137,14 +138,19 @@ Featured features(const FeaturesRequest& request, const Settings& settings) {
         const Sound sound = sound_of(samples[i], plan.rate, settings);
         return tracked ? tracks_of(sound, kind) : front_end(sound);
       },
-      [&](size_t i, const Matrix& frames) {
-        out.write(archive ? archive_entry(samples[i].id, frames)
-                          : numpy_header(frames.rows(), frames.columns()).append(bytes_of(frames.values())));
+      [&](size_t i, Matrix frames) {
         result.frames += frames.rows();
+        if (!out) return result.arrays.push_back(std::move(frames));
+        out->write(archive ? archive_entry(samples[i].id, frames)
+                           : numpy_header(frames.rows(), frames.columns()).append(bytes_of(frames.values())));
       },
-      [&](size_t, Failure failure) { result.failures.push_back(std::move(failure)); }, kResultsPerThread);
+      [&](size_t, Failure failure) {
+        result.failures.push_back(std::move(failure));
+        if (!out) result.arrays.emplace_back(0, result.dimensions);
+      },
+      kResultsPerThread);
   if (result.failures.size() == samples.size()) throw InputError("{}", result.failures.front().error);
-  out.commit();
+  if (out) out->commit();
   return result;
 }
 

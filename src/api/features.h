@@ -11,7 +11,7 @@ namespace earmark::api {
 
 struct FeaturesRequest {
   Sources sources;
-  Path out;                  // .npy for one recording, .ark for any number, .svg for a drawing
+  Path out;                  // .npy for one recording, .ark for any number, .svg for a drawing; none for arrays
   Options options{};         // of the front end; its kind may also be a measurement of the voice, or tokens
   std::string draw{};        // filters, spectrogram, cepstra or codebook
   size_t words = 16;         // of a drawn codebook
@@ -25,7 +25,8 @@ struct Featured {
   size_t dimensions = 0;
   std::string drawn{};
   std::vector<Failure> failures{};
-  bool table = false;  // then `frames` are its rows
+  bool table = false;            // then `frames` are its rows
+  std::vector<Matrix> arrays{};  // one for each recording, where there is no output
 };
 
 // Of all the audio, at its own level, with no speech detection but what the options ask for.

@@ -47,10 +47,19 @@ Path HeldFiles::scratch(std::string_view name) {
 
 Path HeldFiles::add(std::string_view name, std::string_view bytes) {
   const int descriptor = descriptors_.emplace_back(memfd_create("earmark", MFD_CLOEXEC));
-  if (descriptor < 0 || write(descriptor, bytes.data(), bytes.size()) != std::ssize(bytes)) cannot_hold(name);
+  if (descriptor < 0) cannot_hold(name);
+  append(bytes);
   Path path = scratch(name);
   std::filesystem::create_symlink(fmt::format("/proc/self/fd/{}", descriptor), path);
   return path;
+}
+
+void HeldFiles::append(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = write(descriptors_.back(), bytes.data(), bytes.size());
+    if (written < 0) cannot_hold("the input");
+    bytes.remove_prefix(static_cast<size_t>(written));
+  }
 }
 
 std::string HeldFiles::without_folders(std::string text) const {

@@ -20,6 +20,9 @@ class HeldFiles {
   // Whatever `name` holds, the path ends in a plain name like it.
   Path add(std::string_view name, std::string_view bytes);
 
+  // To the file that was added last.
+  void append(std::string_view bytes);
+
   // For an output. It is on disk, and goes with the rest.
   Path scratch(std::string_view name);
 

@@ -50,7 +50,12 @@ Json json_of(const Answer& answer) {
 
 Json json_of(const Identity& identity) {
   Json json = json_of(identity.recording);
-  if (identity.voice > 0) json["voice"] = identity.voice;
+  if (identity.voice > 0) {
+    json["voice"] = identity.voice;
+    json["turns"] = array_of(identity.turns, [](const Span& turn) {
+      return Json{{"start", rounded(turn.start)}, {"end", rounded(turn.end)}};
+    });
+  }
   json["speaker"] = or_null(identity.speaker);
   json.update(json_of(identity.answer));
   json["candidates"] = array_of(identity.candidates, [](const Candidate& candidate) {

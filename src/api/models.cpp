@@ -19,7 +19,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_missing(const Network& network) {
+bool lacks_weights(const Network& network) {
   return network.weights && !fs::exists(models_folder() / network.weights->name);
 }
 
@@ -91,7 +91,7 @@ namespace {
 // Empty for a shipped model's name.
 std::string state_of_file(const std::string& name) {
   struct stat status = {};
-  if (find_shipped(name) != nullptr || stat(name.c_str(), &status) != 0) return {};
+  if (is_model_name(name) || stat(name.c_str(), &status) != 0) return {};
   return fmt::format("{} {} {}.{};", status.st_ino, status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
 }
 
@@ -103,7 +103,7 @@ Model load_once(const std::string& name, const Settings& settings) {
 }
 
 Model load_stored(const std::string& name, const Settings& settings) {
-  if (find_shipped(name) == nullptr && !fs::exists(name)) {
+  if (!is_model_name(name) && !fs::exists(name)) {
     throw ModelError("the store's model file {} is gone; name another with: earmark speakers reembed --model MODEL",
                      name);
   }
@@ -112,7 +112,7 @@ Model load_stored(const std::string& name, const Settings& settings) {
 
 Model default_for_voices(const Settings& settings) {
   const Network& best = *find_network(shipped_models().front().name);
-  const std::string cause = is_missing(best) ? download_unless_it_failed(best, settings) : "";
+  const std::string cause = lacks_weights(best) ? download_unless_it_failed(best, settings) : "";
   if (cause.empty()) return load_once(std::string(best.name), settings);
   settings.notice(fmt::format(
       "using builtin, which makes about five times as many errors, as {0} is missing ({1}); to mend that, run "
@@ -122,7 +122,7 @@ Model default_for_voices(const Settings& settings) {
 }
 
 std::string stored_name(const std::string& name) {
-  return find_shipped(name) != nullptr ? name : fs::absolute(name).lexically_normal().string();
+  return is_model_name(name) ? name : fs::absolute(name).lexically_normal().string();
 }
 
 }  // namespace
@@ -155,7 +155,7 @@ std::shared_ptr<const Model> kept_model(const Settings& settings, const std::opt
   return settings.cache->get<const Model>(
       fmt::format("model\n{}\n{}\n{}\n{} {}", settings.model, names.name, names.words, needs.voice, needs.words),
       fmt::format("{}{}{}{}", state_of_file(settings.model), state_of_file(names.name), state_of_file(names.words),
-                  by_default && is_missing(*find_network(shipped_models().front().name))),
+                  by_default && lacks_weights(*find_network(shipped_models().front().name))),
       [&](const Model*) { return std::make_shared<const Model>(choose_model(settings, stored, needs)); });
 }
 
@@ -175,7 +175,7 @@ StoreModel store_model_of(const Model& model) {
 
 void fetch_weights(const std::string& network_name, const Settings& settings) {
   const Network* network = find_network(network_name);
-  if (network == nullptr || !is_missing(*network)) return;
+  if (network == nullptr || !lacks_weights(*network)) return;
   const std::string cause =
       settings.model.empty() ? download_unless_it_failed(*network, settings) : try_download(*network, settings);
   if (!cause.empty()) unavailable(*network, cause);

@@ -32,8 +32,8 @@ OpenStore::~OpenStore() {
 OpenStore open_store(const Settings& settings) {
   using Idle = OpenStore::Idle;
   const Path path = settings.store_path();
-  const auto idle =
-      settings.cache->get<Idle>("idle " + path.string(), "", [](const Idle*) { return std::make_shared<Idle>(); });
+  const auto idle = settings.cache->get<Idle>("idle " + std::filesystem::absolute(path).string(), "",
+                                              [](const Idle*) { return std::make_shared<Idle>(); });
   std::optional<Store> store = idle->take();
   if (!store) store = Store::open(path);
   if (!store) nobody_in(path);

@@ -1,6 +1,7 @@
 #include "api/review.h"
 
 #include <algorithm>
+#include "audio/pcm.h"
 
 #include "api/log.h"
 #include "api/outputs.h"
@@ -82,6 +83,22 @@ PackedSpeech clip_of_alert(int64_t alert, AlertSide side, const Settings& settin
   if (!clip) throw InputError("the store has no audio of {}", side == AlertSide::call ? "that call" : speaker);
   clip->samples.resize(std::min(clip->samples.size(), kLongestBytes));
   return std::move(*clip);
+}
+
+PackedSpeech both_clips_of_alert(int64_t alert, const Settings& settings) {
+  PackedSpeech both = clip_of_alert(alert, AlertSide::call, settings);
+  try {
+    both.samples +=
+        std::string(samples_in(1) * sizeof(int16_t), 0) + clip_of_alert(alert, AlertSide::enrolled, settings).samples;
+  } catch (const InputError& error) {
+    settings.notice(error.what());
+  }
+  return both;
+}
+
+Change save_alert(int64_t alert, const Path& out, const Settings& settings) {
+  write_private_file(out, wav_of(both_clips_of_alert(alert, settings)), settings);
+  return {fmt::format("Wrote the call, then the enrolled voice, to {}.", out.string())};
 }
 
 std::string verdicts_table(const Settings& settings) {

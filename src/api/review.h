@@ -39,6 +39,10 @@ enum class AlertSide : bool { call, enrolled };
 // Speech alone, from its first word. Throws InputError if none was kept.
 PackedSpeech clip_of_alert(int64_t alert, AlertSide side, const Settings& settings);
 
+// The call, a second of silence, and the enrolled voice if its audio was kept.
+PackedSpeech both_clips_of_alert(int64_t alert, const Settings& settings);
+Change save_alert(int64_t alert, const Path& out, const Settings& settings);
+
 // The verdicts of same and different, as a score file with labels.
 std::string verdicts_table(const Settings& settings);
 Change export_verdicts(const Path& out, const Settings& settings);

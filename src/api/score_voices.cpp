@@ -13,10 +13,15 @@ Needs needs_of_scores(std::span<const Sample> samples) {
   return needs;
 }
 
+Ears ears_to_score(const Model& model, bool raw, const std::vector<Sample>& samples, const Settings& settings) {
+  Ears ears = open_ears(model, settings, samples);
+  ears.listening.measure = !raw || model.systems.size() > 1;
+  return ears;
+}
+
 Voices hear_voices_to_score(const std::vector<Sample>& samples, std::span<const Enrollment> enrollments,
                             const Model& model, const VoicesWanted& wanted, const Settings& settings) {
-  Ears ears = open_ears(model, settings, samples);
-  ears.listening.measure = !wanted.raw || model.systems.size() > 1;
+  const Ears ears = ears_to_score(model, wanted.raw, samples, settings);
   if (!wanted.sound) warn_of_training_speakers(model, samples, settings);
   // Evidence can be large, so it is kept only until its batch is prepared, or else for an enrollment of several.
   constexpr size_t kBatch = 576;
@@ -53,6 +58,7 @@ Voices hear_voices_to_score(const std::vector<Sample>& samples, std::span<const 
   };
   const auto hear = [&](size_t i) {
     if (!needed[i]) return Evidence();
+    if (wanted.heard) return wanted.heard(i);
     if (!wanted.sound) return ears.hear(samples[i]).evidence;
     Evidence heard = extract(ears.embedders, wanted.sound(i), ears.listening);
     heard.line = samples[i].line;

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "data/embedding_file.h"
 #include "data/listing.h"
+#include "math/cpu.h"
 
 namespace earmark::api {
 namespace {
@@ -23,7 +24,30 @@ bool holds_audio_or_a_store(const Path& path) {
          std::ranges::any_of(signatures, [&](auto signature) { return bytes.starts_with(signature); });
 }
 
+void attach_from_memory(const Settings& settings, Sample& sample) {
+  if (settings.in_memory.empty()) return;
+  for (Path* path : {&sample.transcript, &sample.path}) {
+    const auto found = settings.in_memory.find(path->lexically_normal());
+    if (found == settings.in_memory.end()) continue;
+    const auto* words = std::get_if<std::string>(&found->second);
+    if (words == nullptr && path == &sample.transcript) throw InputError("{}: its transcript is not text", sample.id);
+    if (words == nullptr) sample.sound = std::get<SoundArray>(found->second);
+    // With no words at all, its name would be taken for a file's.
+    if (words != nullptr) sample.words = *words + '\n';
+    if (path == &sample.transcript) path->clear();
+    if (path == &sample.path) sample.is_text = words != nullptr;
+  }
+}
+
 }  // namespace
+
+void prepare_process() {
+  if (const std::string set = environment("EARMARK_CPU"); !set.empty()) kernels::use_instruction_set(set);
+  // Each recording frees what the next one needs, and handing that back to the system would cost a third of the time.
+  // glibc keeps blocks as large as the largest that it has seen freed, unless the host has set limits of its own.
+  void* volatile block = ::operator new(size_t{31} << 20);
+  ::operator delete(block);
+}
 
 void Settings::check() const {
   constexpr int kMostThreads = 1024;
@@ -63,7 +87,7 @@ std::vector<Sample> read_samples(const Sources& sources, const Settings& setting
       samples.push_back({.id = (settings.bare_names ? file.filename() : file).string(),
                          .path = file,
                          .channel = settings.channel,
-                         .is_text = is_text_file(file)});
+                         .is_text = !settings.in_memory.contains(file) && is_text_file(file)});
   }
   if (!settings.transcripts.empty() && settings.transcripts.size() != sources.files.size()) {
     throw InputError("give --transcript once for each file, in their order; a manifest has a column for it");
@@ -71,10 +95,12 @@ std::vector<Sample> read_samples(const Sources& sources, const Settings& setting
   for (size_t i = 0; i < settings.transcripts.size(); ++i) {
     if (samples[i].is_text)
       throw InputError("{}: this is a text itself, and --transcript is for a recording", samples[i].id);
-    if (samples[i].path != "-" && !std::filesystem::exists(samples[i].path))
+    if (samples[i].path != "-" && !settings.in_memory.contains(samples[i].path) &&
+        !std::filesystem::exists(samples[i].path))
       throw InputError("{}: there is no such file", samples[i].id);
     samples[i].transcript = settings.transcripts[i];
   }
+  for (Sample& sample : samples) attach_from_memory(settings, sample);
   if (!settings.embeddings.empty()) {
     attach_embeddings(settings.embeddings, settings.where.empty() ? samples : read_manifest(sources.manifest), samples);
   }

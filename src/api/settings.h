@@ -2,12 +2,15 @@
 
 #include <cmath>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "api/cache.h"
+#include "base/cluster.h"
 #include "base/files.h"
 #include "base/progress.h"
 #include "data/manifest.h"
@@ -35,6 +38,10 @@ struct Settings {
   bool bare_names = false;                                   // know files by their names, without their folders
   double longest_seconds = HUGE_VAL;                         // of a recording, over all its channels
   std::shared_ptr<Cache> cache = std::make_shared<Cache>();  // copies of the settings share it
+  std::map<Path, std::variant<SoundArray, std::string>>
+      in_memory;    // sounds and texts, by the names that stand for them
+  Path scratch;     // a folder for a long job's files; else they go beside its output
+  Cluster cluster;  // for embed, score and train
   OnProgress on_progress;
   std::function<void(const std::string&)> on_notice;
 
@@ -48,6 +55,9 @@ struct Settings {
   Path store_path() const;
   void notice(const std::string& text) const;
 };
+
+// Once in a process, before any operation: applies EARMARK_CPU, and has the allocator keep what is freed.
+void prepare_process();
 
 // One file of a batch that could not be used. The message names the file.
 struct Failure {

@@ -61,9 +61,9 @@ Model model_to_move_to(const StoreModel& stored, const Settings& settings) {
 
 // An export may name a model file on another machine; the network that its fingerprint names serves as well.
 StoreModel usable_here(StoreModel model) {
-  if (find_shipped(model.name) == nullptr && !std::filesystem::exists(model.name)) {
+  if (!is_model_name(model.name) && !std::filesystem::exists(model.name)) {
     const std::string network = model.fingerprint.substr(0, model.fingerprint.find('/'));
-    if (find_network(network) != nullptr) model.name = network;
+    if (find_network(network) != nullptr || is_model_name(network)) model.name = network;
   }
   if (find_shipped(model.words) == nullptr && !std::filesystem::exists(model.words)) model.words.clear();
   return model;

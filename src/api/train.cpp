@@ -1,14 +1,14 @@
 #include "api/train.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <nlohmann/json.hpp>
 #include <utility>
 
 #include "api/models.h"
+#include "api/shared_job.h"
 #include "api/train_words.h"
 #include "base/error.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "data/manifest.h"
 #include "decisions/reasons.h"
@@ -33,13 +33,8 @@ Recipe recipe_named(const std::string& method) {
         method);
   }
   const MappedFile file(method);
-  // Nesting is bounded too, since copying and printing JSON recurse.
-  const auto shallow = [](int depth, nlohmann::json::parse_event_t, const nlohmann::json&) {
-    if (depth > 8) throw InputError("this is not a recipe: it is nested too deeply");
-    return true;
-  };
   try {
-    const nlohmann::json given = nlohmann::json::parse(file.bytes().substr(0, kLongestRecipe), shallow);
+    const nlohmann::json given = parse_json(file.bytes().substr(0, kLongestRecipe));
     // What `train --json` printed serves as it is.
     return recipe_from(given.contains("recipe") ? given["recipe"] : given);
   } catch (const std::exception& error) {
@@ -89,18 +84,6 @@ Model starting_model(const std::string& method, const Recipe& recipe) {
   return start;
 }
 
-Path scratch_folder(const FitRequest& request) {
-  const bool streamed = request.out == "-" || (fs::exists(request.out) && !fs::is_regular_file(request.out));
-  if (fs::is_directory(request.out))
-    throw InputError("{}: this is a folder, and --out has to name a file", request.out.string());
-  // Found now, and not after hours of work.
-  if (!streamed) OutputFile{request.out};
-  const Path folder = !request.scratch.empty() ? request.scratch
-                      : streamed               ? fs::temp_directory_path()
-                                               : request.out.parent_path();
-  return folder / (streamed ? fmt::format("earmark-{}.work", getpid()) : request.out.filename().string() + ".work");
-}
-
 }  // namespace
 
 std::string too_few_speakers(const FitRequest& request) {
@@ -112,14 +95,13 @@ std::string too_few_speakers(const FitRequest& request) {
 TrainedModel run_job(TrainingJob job, const FitRequest& request, const Settings& settings,
                      std::vector<Failure>& failures, const std::function<void(Model&)>& finish) {
   protect_inputs(request.out, {request.manifest}, job.samples, settings);
-  job.scratch = scratch_folder(request);
+  job.scratch = scratch_folder(request.out, settings);
+  job.cluster = settings.cluster;
   job.listening = settings.listening(job.start.denoise);
   job.same_session = request.same_session;
   job.threads = settings.thread_count();
   job.on_progress = settings.on_progress;
-  job.on_resume = [&, folder = job.scratch] {
-    settings.notice(fmt::format("carrying on from the work in {}", folder.string()));
-  };
+  job.on_resume = [&, folder = job.scratch] { note_resuming(folder, settings); };
   const bool wanted_calibration = job.calibrate;
   TrainedModel trained = train_model(std::move(job));
   for (const TrainedModel::LeftOut& one : trained.left_out) {
@@ -142,6 +124,8 @@ TrainedModel run_job(TrainingJob job, const FitRequest& request, const Settings&
 
 Trained train(const TrainRequest& request, const Settings& settings) {
   Recipe recipe = with_options(recipe_named(request.method), request.options);
+  if (!recipe.words.empty() && settings.cluster.in_use())
+    throw InputError("{} learns from words, which takes one machine; name no scheduler", request.method);
   if (!recipe.words.empty()) return train_on_words(request, recipe, settings);
   recipe.denoise = settings.denoise.value_or(recipe.denoise);
   recipe.balance = request.balance ? *request.balance : columns_present(recipe.balance, request, settings);

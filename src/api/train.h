@@ -15,7 +15,6 @@ namespace earmark::api {
 struct FitRequest {
   Path manifest;
   Path out;
-  Path scratch;  // a folder for the scratch files; else they go beside `out`
   Options options{};
   bool same_session = false;  // let same-speaker pairs come from one session
 };

@@ -31,27 +31,32 @@ Featured voice_table(const FeaturesRequest& request, const Settings& settings) {
       throw InputError("--per-speaker needs a manifest that says who speaks in {}", sample.id);
   }
   OutputFile out(request.out);
-  out.write(fmt::format("{}\tvoiced_seconds\t{}\n", request.per_speaker ? "speaker\trecordings" : "path\tspeaker",
-                        fmt::join(VoiceMeasures::names(), "\t")));
+  const bool with_sex = !std::ranges::all_of(samples, is_missing, &Sample::sex);
+  const auto sex_cell = [&](const std::string& sex) { return with_sex ? table_cell(sex) + '\t' : ""; };
+  out.write(fmt::format("{}\t{}voiced_seconds\t{}\n", request.per_speaker ? "speaker\trecordings" : "path\tspeaker",
+                        sex_cell("sex"), fmt::join(VoiceMeasures::names(), "\t")));
   Featured result{
       .out = request.out, .recordings = samples.size(), .dimensions = VoiceMeasures::names().size(), .table = true};
-  std::map<std::string_view, std::pair<size_t, VoiceMeasures>> speakers;
+  std::map<std::string_view, std::tuple<size_t, std::string, VoiceMeasures>> speakers;
   hear_each(
       samples, settings, [&](size_t i) { return VoiceMeasures::of(sound_of(samples[i], kSampleRate, settings)); },
       [&](size_t i, const VoiceMeasures& measures) {
         if (!request.per_speaker) {
           ++result.frames;
-          return out.write(
-              fmt::format("{}\t{}\t{}", table_cell(samples[i].id), table_cell(samples[i].speaker), cells_of(measures)));
+          return out.write(fmt::format("{}\t{}\t{}{}", table_cell(samples[i].id), table_cell(samples[i].speaker),
+                                       sex_cell(samples[i].sex), cells_of(measures)));
         }
-        auto& [count, all] = speakers[samples[i].speaker];
+        auto& [count, sex, all] = speakers[samples[i].speaker];
+        if (is_missing(sex)) sex = samples[i].sex;
         ++count;
         all.merge(measures);
       },
       [&](size_t, Failure failure) { result.failures.push_back(std::move(failure)); });
   if (result.failures.size() == samples.size()) throw InputError("{}", result.failures.front().error);
-  for (const auto& [name, own] : speakers)
-    out.write(fmt::format("{}\t{}\t{}", table_cell(name), own.first, cells_of(own.second)));
+  for (const auto& [name, own] : speakers) {
+    const auto& [count, sex, all] = own;
+    out.write(fmt::format("{}\t{}\t{}{}", table_cell(name), count, sex_cell(sex), cells_of(all)));
+  }
   result.frames += speakers.size();
   out.commit();
   return result;

@@ -10,7 +10,9 @@
 
 namespace earmark {
 
-// Reads any ordinary audio or video file, or a pipe, block by block.
+class SoundStream;
+
+// Reads any ordinary audio or video file, a pipe or an array, block by block.
 class Decoder {
  public:
   static constexpr int kLowestRate = 4000;
@@ -22,6 +24,9 @@ class Decoder {
 
   // With a shorter `block`, it waits for no more of a pipe than that takes.
   explicit Decoder(const Path& path, Span span = {}, int rate = kSampleRate, size_t block = kBlock);
+
+  // Of its file or its array.
+  Decoder(const Sample& sample, Span span, int rate = kSampleRate);
   ~Decoder();
   Decoder(const Decoder&) = delete;
   Decoder& operator=(const Decoder&) = delete;
@@ -36,8 +41,7 @@ class Decoder {
   bool read(std::vector<Sound>& block);
 
  private:
-  class Stream;
-  std::unique_ptr<Stream> stream_;
+  std::unique_ptr<SoundStream> stream_;
 };
 
 // All of a file's first channel. For what is known to be short.

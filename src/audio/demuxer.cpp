@@ -26,6 +26,7 @@ constexpr const char* kMediaFormats =
 
 constexpr int kBufferSize = 1 << 16;
 constexpr int kShortPacket = 1024;
+constexpr int64_t kNearLongestWav = 0x7f000000;
 
 }  // namespace
 
@@ -37,7 +38,10 @@ std::string ffmpeg_message(int status) {
 
 Demuxer::Demuxer(const Path& path, bool live) : file_(path), most_read_(live ? kShortPacket : kBufferSize) {
   static std::once_flag silenced;
-  std::call_once(silenced, av_log_set_level, AV_LOG_QUIET);
+  // The level is the whole process's, so one that the host has chosen stays.
+  std::call_once(silenced, [] {
+    if (av_log_get_level() == AV_LOG_INFO) av_log_set_level(AV_LOG_QUIET);
+  });
 
   unread_.resize(12);
   unread_.resize(file_.read(unread_.data(), unread_.size()));
@@ -99,6 +103,9 @@ bool Demuxer::read(AVPacket& packet) {
     // The packet that is searched is short, and the rest are long.
     if (wav_)
       av_opt_set_int(container_->priv_data, "max_size", std::exchange(started_, true) ? most_read_ : kShortPacket, 0);
+    // A writer that cannot go back states the longest length that it can, and may go on past that.
+    if (wav_ && avio_tell(io_.get()) > kNearLongestWav && !file_.seekable())
+      av_opt_set_int(container_->priv_data, "ignore_length", 1, 0);
     const int status = av_read_frame(container_.get(), &packet);
     rethrow_read_failure();
     // A recording that was cut off is good up to the cut, whatever the demuxer makes of its last bytes.

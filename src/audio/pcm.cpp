@@ -10,20 +10,22 @@
 
 namespace earmark {
 
-PcmStream::PcmStream(int rate) {
+PcmStream::PcmStream(int rate, SoundArray::Type type) {
   if (rate < Decoder::kLowestRate || rate > Decoder::kHighestRate)
     throw InputError("the rate is {} Hz, and speech needs {} to {} Hz", rate, Decoder::kLowestRate,
                      Decoder::kHighestRate);
-  resampler_ = std::make_shared<Resampler>(Resampler::Format{AV_SAMPLE_FMT_S16, rate, 1}, kSampleRate, 1);
+  resampler_ = std::make_shared<Resampler>(Resampler::Format::of({.type = type, .rate = rate}), kSampleRate, 1);
 }
 
 Sound PcmStream::convert(std::string_view bytes) {
-  const std::vector<int16_t> samples = values_of<int16_t>(odd_byte_.append(bytes));
-  odd_byte_.erase(0, samples.size() * sizeof(int16_t));
-  if (samples.empty()) return {};
+  const auto size = static_cast<size_t>(av_get_bytes_per_sample(resampler_->from().samples));
+  const size_t count = odd_bytes_.append(bytes).size() / size;
+  if (count == 0) return {};
   std::vector<Sound> channels(1);
-  const auto* plane = reinterpret_cast<const uint8_t*>(samples.data());
-  resampler_->convert(&plane, static_cast<int>(samples.size()), channels);
+  const auto* plane = reinterpret_cast<const uint8_t*>(odd_bytes_.data());
+  resampler_->convert(&plane, static_cast<int>(count), channels);
+  odd_bytes_.erase(0, count * size);
+  if (!(level_db(channels.front()) < 200)) throw InputError("the samples are infinite or not numbers");
   return std::move(channels.front());
 }
 

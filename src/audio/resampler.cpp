@@ -4,11 +4,28 @@ extern "C" {
 #include <libavutil/opt.h>
 }
 
+#include <array>
 #include <utility>
 
 #include "base/error.h"
 
 namespace earmark {
+
+Resampler::Format Resampler::Format::of(const SoundArray& array) {
+  constexpr std::array kTypes = {AV_SAMPLE_FMT_S16, AV_SAMPLE_FMT_S32, AV_SAMPLE_FMT_FLT, AV_SAMPLE_FMT_DBL};
+  return {av_get_alt_sample_fmt(kTypes[static_cast<size_t>(array.type)], array.planar ? 1 : 0), array.rate,
+          array.channels};
+}
+
+std::vector<const uint8_t*> planes_of(const SoundArray& array, size_t frame) {
+  const auto bytes = static_cast<size_t>(av_get_bytes_per_sample(Resampler::Format::of(array).samples));
+  const auto channels = static_cast<size_t>(array.channels);
+  std::vector<const uint8_t*> planes(array.planar ? channels : 1);
+  for (size_t c = 0; c < planes.size(); ++c)
+    planes[c] =
+        static_cast<const uint8_t*>(array.data) + bytes * (array.planar ? c * array.frames + frame : frame * channels);
+  return planes;
+}
 
 Resampler::Resampler(Format from, int to_rate, int to_channels) : from_(from) {
   // Channels are tracks, not loudspeakers: equal counts pass straight through, whatever the file calls them.

@@ -5,6 +5,7 @@
 
 #include "audio/sound.h"
 #include "base/handle.h"
+#include "data/sound_array.h"
 
 extern "C" {
 #include <libswresample/swresample.h>
@@ -19,6 +20,8 @@ class Resampler {
     AVSampleFormat samples;
     int rate;
     int channels;
+
+    static Format of(const SoundArray& array);
     bool operator==(const Format&) const = default;
   };
 
@@ -33,6 +36,9 @@ class Resampler {
   Format from_;
   Handle<SwrContext, swr_free> context_;
 };
+
+// As `convert` takes them, from this frame on.
+std::vector<const uint8_t*> planes_of(const SoundArray& array, size_t frame);
 
 std::vector<float> resample(std::span<const float> samples, int from_rate, int to_rate);
 

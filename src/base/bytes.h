@@ -17,6 +17,11 @@ std::string_view bytes_of(const Values& values) {
 }
 
 template <typename T>
+std::span<char> storage_of(std::span<T> values) {
+  return {reinterpret_cast<char*>(values.data()), values.size_bytes()};
+}
+
+template <typename T>
 std::vector<T> values_of(std::string_view bytes) {
   std::vector<T> values(bytes.size() / sizeof(T));
   if (!values.empty()) std::memcpy(values.data(), bytes.data(), values.size() * sizeof(T));

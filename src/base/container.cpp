@@ -2,6 +2,7 @@
 
 #include "base/bytes.h"
 #include "base/error.h"
+#include "base/json.h"
 #include "base/text.h"
 
 namespace earmark {
@@ -44,13 +45,15 @@ Container Container::from_bytes(std::string_view bytes, std::string_view kind, i
   }
   rest.remove_suffix(kTrailerSize);
   try {
-    Container container{nlohmann::json::parse(take_line(rest)), {}};
-    for (const auto& [blob, size] : nlohmann::json::parse(take_line(rest)).get<std::map<std::string, size_t>>()) {
+    Container container{parse_json(take_line(rest)), {}};
+    for (const auto& [blob, size] : parse_json(take_line(rest)).get<std::map<std::string, size_t>>()) {
       rest.remove_prefix((container.blobs[blob] = rest.substr(0, size)).size());
     }
     return container;
   } catch (const nlohmann::json::exception& error) {
     throw ModelError("{}: its header is damaged: {}", name, error.what());
+  } catch (const InputError& error) {
+    throw ModelError("{}: {}", name, error.what());
   }
 }
 

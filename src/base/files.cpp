@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "base/error.h"
+#include "base/interrupt.h"
 #include "base/text.h"
 
 namespace earmark {
@@ -63,6 +64,7 @@ size_t InputFile::read(char* buffer, size_t size) {
   size_t filled = standard_input_ ? taken_from_standard_input().copy(buffer, size) : 0;
   if (filled > 0) taken_from_standard_input().erase(0, filled);
   while (filled < size) {
+    check_interrupt();
     const ssize_t got = ::read(descriptor_, buffer + filled, size - filled);
     if (got == 0) break;
     if (got < 0 && errno != EINTR) fail("read", name_);

@@ -5,8 +5,10 @@
 #include <atomic>
 #include <condition_variable>
 #include <exception>
+#include <future>
 #include <mutex>
-#include <thread>
+
+#include "base/interrupt.h"
 
 namespace earmark {
 
@@ -19,9 +21,13 @@ void parallel_for(size_t count, int threads, const std::function<void(size_t)>& 
   std::atomic<size_t> next = 0;
   std::exception_ptr failure;
   std::mutex failure_mutex;
-  const auto drain = [&] {
+  const auto drain = [&, interrupter = Interrupter::current()] {
+    Interrupter::current() = interrupter;
     try {
-      for (size_t i = next++; i < count; i = next++) work(i);
+      for (size_t i = next++; i < count; i = next++) {
+        check_interrupt();
+        work(i);
+      }
     } catch (...) {
       next = count;
       const std::scoped_lock lock(failure_mutex);
@@ -29,9 +35,13 @@ void parallel_for(size_t count, int threads, const std::function<void(size_t)>& 
     }
   };
   {
-    std::vector<std::jthread> helpers;
-    for (size_t i = 1; i < std::min(count, static_cast<size_t>(threads)); ++i) helpers.emplace_back(drain);
+    std::vector<std::future<void>> helpers(std::max<size_t>(1, std::min(count, static_cast<size_t>(threads))) - 1);
+    for (std::future<void>& helper : helpers) helper = std::async(std::launch::async, drain);
     drain();
+    // This may be the one thread that can learn of an interruption.
+    for (const std::future<void>& helper : helpers) {
+      while (helper.wait_for(Interrupter::kInterval) == std::future_status::timeout) is_interrupted();
+    }
   }
   if (failure) std::rethrow_exception(failure);
 }
@@ -50,7 +60,11 @@ void parallel_pipeline(size_t count, size_t window, int threads, const std::func
   bool failed = false;
   parallel_for(count, threads, [&](size_t i) {
     std::unique_lock lock(mutex);
-    moved.wait(lock, [&] { return failed || i < consumed + window; });
+    while (!moved.wait_for(lock, Interrupter::kInterval, [&] { return failed || i < consumed + window; })) {
+      lock.unlock();
+      is_interrupted();
+      lock.lock();
+    }
     if (failed) return;
     try {
       lock.unlock();

@@ -13,6 +13,8 @@ namespace earmark {
 namespace {
 
 [[noreturn]] void damaged(const Path& path) {
+  std::error_code ignored;
+  std::filesystem::remove(path, ignored);
   throw FileError("{}: this scratch file is damaged; run the command again", path.string());
 }
 

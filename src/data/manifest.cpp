@@ -118,7 +118,9 @@ std::vector<Sample> read_table(const Path& path, const Filter& filter, const Cho
   const auto start = table.find("start");
   const auto end = table.find("end");
   const auto line = chosen.line.empty() ? std::nullopt : table.find(column_key(chosen.line));
-  const Path folder = path.has_parent_path() ? path.parent_path() : ".";
+  // A pipe or a table in memory lies in no folder.
+  std::error_code nowhere;
+  const Path folder = path.has_parent_path() && !fs::canonical(path, nowhere).empty() ? path.parent_path() : ".";
 
   ManifestDates dates(table);
   std::vector<Sample> samples;

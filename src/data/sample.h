@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/files.h"
+#include "data/sound_array.h"
 
 namespace earmark {
 
@@ -34,7 +35,8 @@ struct Sample {
   std::optional<std::vector<float>> embedding{};  // made elsewhere; it stands in for the audio
   bool is_text = false;                           // there is no audio
   Path transcript{};
-  std::string words{};  // in place of a file of them
+  std::string words{};                // in place of a file of them
+  std::optional<SoundArray> sound{};  // in place of the file
 };
 
 }  // namespace earmark

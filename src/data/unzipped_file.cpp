@@ -9,6 +9,7 @@
 #include <system_error>
 
 #include "base/error.h"
+#include "base/interrupt.h"
 
 namespace earmark {
 
@@ -20,6 +21,7 @@ UnzippedFile::UnzippedFile(const Path& path)
 }
 
 size_t UnzippedFile::read(char* buffer, size_t size) {
+  check_interrupt();
   const size_t got = gzfread(buffer, 1, size, stream_.get());
   int code = Z_OK;
   gzerror(stream_.get(), &code);

@@ -8,6 +8,7 @@
 #include "base/bytes.h"
 #include "base/error.h"
 #include "base/handle.h"
+#include "base/interrupt.h"
 
 namespace earmark {
 namespace {
@@ -24,6 +25,11 @@ size_t receive(char* data, size_t /*one*/, size_t size, void* context) noexcept 
   transfer.bytes.append(data, size);
   transfer.progress.advance(size);
   return size;
+}
+
+int wants_stop(void* /*context*/, curl_off_t /*down*/, curl_off_t /*downed*/, curl_off_t /*up*/,
+               curl_off_t /*upped*/) noexcept {
+  return is_interrupted() ? 1 : 0;
 }
 
 std::string hub_address() {
@@ -74,7 +80,12 @@ void download(const HubFile& file, const OnProgress& on_progress) {
   set(CURLOPT_ERRORBUFFER, detail.data());
   set(CURLOPT_WRITEFUNCTION, receive);
   set(CURLOPT_WRITEDATA, &transfer);
+  set(CURLOPT_XFERINFOFUNCTION, wants_stop);
+  set(CURLOPT_NOPROGRESS, 0L);
+  // libcurl itself reads no variable, and knows only where its own distribution keeps them.
+  if (const std::string file = environment("SSL_CERT_FILE"); !file.empty()) set(CURLOPT_CAINFO, file.c_str());
   const CURLcode status = curl_easy_perform(curl.get());
+  check_interrupt();
   if (status != CURLE_OK && status != CURLE_WRITE_ERROR) {
     throw ModelError("the download failed: {}", detail[0] != 0 ? detail.data() : curl_easy_strerror(status));
   }

@@ -9,7 +9,7 @@
 
 namespace earmark {
 
-bool is_imported(const Sample& sample) { return sample.embedding || is_numpy_file(sample.path); }
+bool is_imported(const Sample& sample) { return sample.embedding || (!sample.sound && is_numpy_file(sample.path)); }
 
 Matrix imported_array(const Sample& sample) {
   Matrix array =

@@ -64,7 +64,7 @@ void add_words(const Sample& sample, const Listening& listening, std::vector<Voi
   }
   // What is kept may serve a later model, which hears more than this one.
   const bool intoned = (listening.words == Cues::intonation || listening.keep_seconds > 0) && !sample.is_text &&
-                       !is_imported(sample) && std::filesystem::is_regular_file(sample.path);
+                       !is_imported(sample) && (sample.sound || std::filesystem::is_regular_file(sample.path));
   for (auto& [channel, text] : wordings) {
     const auto voice = voices.size() == 1 && wordings.size() == 1 ? voices.begin()
                                                                   : std::ranges::find(voices, channel, &Voice::channel);

@@ -63,7 +63,7 @@ std::vector<Voice> distinct_voices(std::vector<Extractor>& extractors, const std
 // Reads a recording's blocks, and refuses it once they pass a limit.
 class LimitedDecoder : public Decoder {
  public:
-  LimitedDecoder(const Sample& sample, double most_seconds) : Decoder(sample.path, sample.span), most_(most_seconds) {}
+  LimitedDecoder(const Sample& sample, double most_seconds) : Decoder(sample, sample.span), most_(most_seconds) {}
 
   bool seems_too_long() const { return stated_seconds() * static_cast<double>(channels()) > most_; }
 
@@ -150,7 +150,7 @@ Voice hear_voice(const Embedders& embedders, const Sample& sample, Listening lis
 }
 
 Sound read_voice(const Sample& sample, double seconds, int rate) {
-  Decoder decoder(sample.path, {sample.span.start, std::min(sample.span.end, sample.span.start + seconds)}, rate);
+  Decoder decoder(sample, {sample.span.start, std::min(sample.span.end, sample.span.start + seconds)}, rate);
   const int channel = chosen_channel(decoder, sample);
   std::vector<Sound> channels(decoder.channels());
   for (std::vector<Sound> block; decoder.read(block);) {

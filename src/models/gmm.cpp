@@ -5,6 +5,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "base/bytes.h"
 #include "math/buffer.h"
 #include "math/mixture_kernels.h"
 
@@ -143,6 +144,10 @@ void GmmStatistics::merge(const GmmStatistics& other) {
   for (size_t i = 0; i < sums_.size(); ++i) sums_[i] += other.sums_[i];
   frames_ += other.frames_;
   log_likelihood_ += other.log_likelihood_;
+}
+
+std::vector<std::span<char>> GmmStatistics::storage() {
+  return {storage_of(std::span(sums_)), storage_of(std::span(&frames_, 1)), storage_of(std::span(&log_likelihood_, 1))};
 }
 
 Gmm GmmStatistics::estimate(const Gmm& last, std::span<const float> variance_floors) const {

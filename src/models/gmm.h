@@ -61,6 +61,9 @@ class GmmStatistics {
   void add(const Matrix& frames, const Alignment& alignment, double weight = 1);
   void merge(const GmmStatistics& other);
 
+  // All that `merge` takes, to be written and read as it is.
+  std::vector<std::span<char>> storage();
+
   double mean_log_likelihood() const { return log_likelihood_ / frames_; }
 
   // A mixture that got next to no frames stays as it is in `last`.

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <utility>
 
+#include "base/bytes.h"
 #include "base/parallel.h"
 #include "base/random.h"
 #include "math/factorizations.h"
@@ -79,6 +80,19 @@ void SubspaceStatistics::add(const Matrix& statistics, int threads) {
   add_product(moments_, {ones, ones.size()}, moments, threads);
   count_ += static_cast<double>(means.rows());
   log_likelihood_ += std::accumulate(likelihoods.begin(), likelihoods.end(), 0.0);
+}
+
+void SubspaceStatistics::merge(const SubspaceStatistics& other) {
+  add_scaled(weighted_moments_.values(), other.weighted_moments_.values(), 1);
+  add_scaled(cross_.values(), other.cross_.values(), 1);
+  add_scaled(moments_.values(), other.moments_.values(), 1);
+  count_ += other.count_;
+  log_likelihood_ += other.log_likelihood_;
+}
+
+std::vector<std::span<char>> SubspaceStatistics::storage() {
+  return {storage_of(weighted_moments_.values()), storage_of(cross_.values()), storage_of(moments_.values()),
+          storage_of(std::span(&count_, 1)), storage_of(std::span(&log_likelihood_, 1))};
 }
 
 Matrix SubspaceStatistics::estimate(int threads) const {

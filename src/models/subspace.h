@@ -37,6 +37,10 @@ class SubspaceStatistics {
 
   // A batch of a few hundred rows makes good use of the products.
   void add(const Matrix& statistics, int threads);
+  void merge(const SubspaceStatistics& other);
+
+  // All that `merge` takes, to be written and read as it is.
+  std::vector<std::span<char>> storage();
 
   // Above that of the background alone.
   double mean_log_likelihood() const { return log_likelihood_ / count_; }

@@ -10,6 +10,7 @@
 #include "base/bytes.h"
 #include "base/error.h"
 #include "base/handle.h"
+#include "base/json.h"
 #include "neural/pickle.h"
 
 namespace earmark {
@@ -84,7 +85,7 @@ Weights Weights::from_checkpoint(std::string_view file, std::string_view section
 
 Weights Weights::from_safetensors(std::string_view file) try {
   Weights weights;
-  const auto header = nlohmann::json::parse(take_bytes(file, take_number<uint64_t>(file)));
+  const auto header = parse_json(take_bytes(file, take_number<uint64_t>(file)));
   for (const auto& [name, entry] : header.items()) {
     if (entry.value("dtype", "") != "F32") continue;
     std::string_view storage = file;

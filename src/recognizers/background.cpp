@@ -44,21 +44,24 @@ struct FrameRun {
 
 class FrameSource {
  public:
-  FrameSource(Heard heard, size_t dimensions, int threads)
-      : heard_(std::move(heard)), dimensions_(dimensions), threads_(threads) {
+  FrameSource(const TrainingSet& set, Heard heard, size_t dimensions)
+      : set_(set),
+        heard_(std::move(heard)),
+        dimensions_(dimensions),
+        items_per_part_(std::max<size_t>(32, heard_.items().size() / kMostParts)) {
     for (size_t i = 0; i < heard_.items().size(); ++i)
       starts_.push_back(starts_.back() + heard_.size_of(i) / dimensions);
   }
 
   size_t frames() const { return starts_.back(); }
-  size_t parts() const { return (heard_.items().size() + kItemsPerPart - 1) / kItemsPerPart; }
+  size_t parts() const { return (heard_.items().size() + items_per_part_ - 1) / items_per_part_; }
 
   // A part's share of about `wanted` frames, evenly spaced.
   std::vector<FrameRun> part(size_t index, size_t wanted) const {
     constexpr size_t kLongRun = 4000;
     const size_t stride = std::max<size_t>(1, (frames() + wanted / 2) / wanted);
     std::vector<FrameRun> runs;
-    for (size_t i = index * kItemsPerPart; i < std::min(heard_.items().size(), (index + 1) * kItemsPerPart); ++i) {
+    for (size_t i = index * items_per_part_; i < std::min(heard_.items().size(), (index + 1) * items_per_part_); ++i) {
       const size_t first = (stride - starts_[i] % stride) % stride;
       if (starts_[i] + first >= starts_[i + 1]) continue;
       const Matrix all(dimensions_, heard_.values(i));
@@ -72,39 +75,34 @@ class FrameSource {
 
   // One step of EM over the runs of each part.
   template <typename RunsOf>
-  Gmm step(const Gmm& gmm, std::span<const float> floors, RunsOf runs_of) const {
+  Gmm step(const std::string& name, const Gmm& gmm, std::span<const float> floors, RunsOf runs_of) const {
     const Aligner aligner(gmm);
-    GmmStatistics total(gmm);
-    parallel_in_order(
-        parts(), 4 * static_cast<size_t>(threads_), threads_,
-        [&](size_t part) {
-          GmmStatistics own(gmm);
-          for (const FrameRun& run : runs_of(part)) own.add(run.frames, aligner(run.frames), run.weight);
-          return own;
-        },
-        [&](size_t, const GmmStatistics& own) { total.merge(own); });
-    return total.estimate(gmm, floors);
+    const auto fill = [&](size_t part, GmmStatistics& sums) {
+      for (const FrameRun& run : runs_of(part)) sums.add(run.frames, aligner(run.frames), run.weight);
+    };
+    return set_.add_up<GmmStatistics>(name, gmm, parts(), set_.threads(), fill).estimate(gmm, floors);
   }
 
   // From one Gaussian, on few enough frames to hold.
   Gmm grow(size_t mixtures, Progress& progress) const {
     constexpr size_t kFewestSampled = 20'000;
     std::vector<std::vector<FrameRun>> sample(parts());
-    parallel_for(parts(), threads_,
+    parallel_for(parts(), set_.threads(),
                  [&](size_t p) { sample[p] = part(p, std::max(kFewestSampled, mixtures * kGrowingFramesPerMixture)); });
     const auto sampled = [&](size_t p) -> const std::vector<FrameRun>& { return sample[p]; };
     return grow_gmm(
         sample[0].front().frames, mixtures,
-        [&](const Gmm& gmm, std::span<const float> floors) { return step(gmm, floors, sampled); },
+        [&](const Gmm& gmm, std::span<const float> floors) { return step("", gmm, floors, sampled); },
         [&] { progress.advance(); });
   }
 
  private:
-  static constexpr size_t kItemsPerPart = 32;
+  static constexpr size_t kMostParts = 256;
 
+  const TrainingSet& set_;
   Heard heard_;
   size_t dimensions_;
-  int threads_;
+  size_t items_per_part_;
   std::vector<size_t> starts_ = {0};
 };
 
@@ -113,7 +111,7 @@ class FrameSource {
 void train_background(const TrainingSet& set, const SystemRecipe& recipe, Archive& archive) {
   const size_t dimensions = recipe.front_end.dimensions();
   const std::string features = fingerprint_of("frames", json_of(recipe.front_end));
-  const FrameSource source(set.hear(FrameEmbedder(recipe.front_end), features, {}), dimensions, set.threads());
+  const FrameSource source(set, set.hear(FrameEmbedder(recipe.front_end), features, {}), dimensions);
   if (const size_t most = source.frames() / kFewestFramesPerMixture; recipe.mixtures > most) {
     throw InputError("{} frames of speech are too few for {} mixtures; add recordings, or pass --mixtures {}",
                      with_commas(source.frames()), recipe.mixtures, std::bit_floor(std::max<size_t>(1, most / 2)));
@@ -129,7 +127,8 @@ void train_background(const TrainingSet& set, const SystemRecipe& recipe, Archiv
       const Gmm gmm = gmm_of(trained, dimensions);
       const size_t each = iteration < recipe.iterations ? kSettlingFramesPerMixture : kFinalFramesPerMixture;
       const size_t wanted = std::max(kAmpleFrames, recipe.mixtures * each);
-      return archive_of(source.step(gmm, variance_floors(gmm), [&](size_t p) { return source.part(p, wanted); }));
+      return archive_of(source.step(step_name(iteration), gmm, variance_floors(gmm),
+                                    [&](size_t p) { return source.part(p, wanted); }));
     });
     progress.advance();
   }
@@ -155,27 +154,32 @@ std::vector<float> StatisticsEmbedder::of_frames(const Matrix& frames) const {
 Matrix train_subspace(const TrainingSet& set, const SubspaceData& data, StatisticsLayout layout, size_t rank,
                       size_t iterations) {
   constexpr size_t kBatch = 256;
+  // A part's sums take 100 MB or more, so parts are long and few.
+  const size_t per_part = kBatch * std::max<size_t>(8, data.count / kBatch / 32);
   // Beyond this, the factors only memorize the recordings.
   rank = std::min(rank, std::max<size_t>(2, data.count / 2));
   const int threads = set.threads();
   Progress progress = set.progress("Training the factors", iterations * data.count);
   Matrix basis;
   for (size_t iteration = 0; iteration < iterations; ++iteration) {
+    const std::string step = fmt::format("subspace {} {} {}", data.name, rank, iteration);
     const auto work = [&] {
       const Subspace subspace =
           iteration == 0 ? Subspace::random(rank, layout, 1, threads) : Subspace(std::move(basis), layout, threads);
-      SubspaceStatistics statistics(subspace);
-      for (size_t first = 0; first < data.count; first += kBatch) {
-        const size_t end = std::min(data.count, first + kBatch);
-        statistics.add(data.rows(first, end), threads);
-        progress.advance(end - first);
-      }
+      const auto fill = [&](size_t part, SubspaceStatistics& sums) {
+        for (size_t first = part * per_part; first < std::min(data.count, (part + 1) * per_part); first += kBatch) {
+          const size_t end = std::min(data.count, first + kBatch);
+          sums.add(data.rows(first, end), threads);
+          progress.advance(end - first);
+        }
+      };
       Archive result;
-      result.put("basis", statistics.estimate(threads));
+      result.put("basis",
+                 set.add_up<SubspaceStatistics>(step, subspace, (data.count + per_part - 1) / per_part, 1, fill)
+                     .estimate(threads));
       return result;
     };
-    basis = set.once(fmt::format("subspace {} {} {}", data.name, rank, iteration), work)
-                .matrix("basis", layout.supervector());
+    basis = set.once(step, work).matrix("basis", layout.supervector());
   }
   return basis;
 }

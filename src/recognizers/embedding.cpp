@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "hearing/imported.h"
 #include "hearing/network.h"
+#include "hearing/outside.h"
 #include "recognizers/vector_recognizer.h"
 
 namespace earmark {
@@ -24,6 +25,11 @@ class EmbeddingSource : public VectorSource {
     if (recipe.network.empty()) {
       embedder_ = std::make_unique<ImportsOnly>(archive.header.at("imported_dimensions").get<size_t>());
       fingerprint_ = fmt::format("imported/1/{}", dimensions());
+      return;
+    }
+    if (is_outside_network(recipe.network)) {
+      embedder_ = outside_embedder(recipe.network);
+      fingerprint_ = recipe.network;
       return;
     }
     const Network* network = find_network(recipe.network);

@@ -9,6 +9,7 @@
 #include "base/container.h"
 #include "base/error.h"
 #include "features/survey.h"
+#include "hearing/outside.h"
 #include "recognizers/shipped.h"
 #include "recognizers/word_model_file.h"
 
@@ -130,8 +131,17 @@ Model model_from_bytes(std::string_view bytes, const std::string& name, int thre
   }
 }
 
+bool is_model_name(const std::string& name) { return find_shipped(name) != nullptr || is_outside_network(name); }
+
 Model load_model(const std::string& name, int threads) {
   if (const ShippedModel* shipped = find_shipped(name)) return model_from_bytes(shipped->bytes(), name, threads);
+  if (is_outside_network(name)) {
+    const Model cues = load_model("campplus");
+    return {.name = name,
+            .systems = {System(System::archive_for({.method = "embedding", .network = name}), threads)},
+            .child_cue = cues.child_cue,
+            .learner_cue = cues.learner_cue};
+  }
   if (!std::filesystem::exists(name)) {
     throw ModelError(
         "'{}' is neither a model's name nor a file; `earmark models` lists the names, and `earmark train` makes files",

@@ -70,12 +70,17 @@ SpeechBank::SpeechBank(std::vector<Entry> entries, const Means& means)
     if (i == 0 || i - starts.back() == most || entries_[i].fold != entries_[i - 1].fold) starts.push_back(i);
   }
   starts.push_back(entries_.size());
+  const auto index_of = [&](size_t s) {
+    return means.workspace.once(name_of("index", s, {}), [&] { return listen(s, starts[s], starts[s + 1]); });
+  };
+  means.workspace.share({"listen", "Listening", starts.size() - 1,
+                         [&](size_t s) { return means.workspace.file_of(name_of("index", s, {})); }, index_of,
+                         means.threads});
   Progress progress(means.on_progress, "Listening", entries_.size());
   parallel_in_order(
       starts.size() - 1, starts.size(), means.threads,
       [&](size_t s) {
-        Archive index =
-            means.workspace.once(name_of("index", s, {}), [&] { return listen(s, starts[s], starts[s + 1]); });
+        Archive index = index_of(s);
         progress.advance(starts[s + 1] - starts[s]);
         return index;
       },
@@ -140,9 +145,13 @@ Sound SpeechBank::as_heard(const RecordFile& file, size_t piece) const {
 
 Sound SpeechBank::speech(size_t shard, size_t piece) const { return as_heard(recorded(shard, {}), piece); }
 
+Path SpeechBank::evidence_file(size_t shard, Copy copy, const std::string& fingerprint) const {
+  return means_.workspace.file(name_of(sha256(fingerprint).substr(0, 16), shard, copy));
+}
+
 RecordFile SpeechBank::evidence(size_t shard, Copy copy, const Embedder& embedder,
                                 const std::string& fingerprint) const {
-  const Path path = means_.workspace.file(name_of(sha256(fingerprint).substr(0, 16), shard, copy));
+  const Path path = evidence_file(shard, copy, fingerprint);
   if (std::filesystem::exists(path)) return RecordFile(path);
   const RecordFile sounds = recorded(shard, copy);
   RecordWriter file(path);

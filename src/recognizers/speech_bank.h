@@ -66,6 +66,7 @@ class SpeechBank {
 
   // A record for each piece; an empty one where the embedder gave nothing.
   RecordFile evidence(size_t shard, Copy copy, const Embedder& embedder, const std::string& fingerprint) const;
+  Path evidence_file(size_t shard, Copy copy, const std::string& fingerprint) const;
 
   // As the embedders hear it.
   Sound speech(size_t shard, size_t piece) const;

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <utility>
 
+#include "base/bytes.h"
 #include "base/error.h"
 #include "base/parallel.h"
 #include "base/random.h"
@@ -90,9 +91,16 @@ Heard TrainingSet::hear(const Embedder& embedder, const std::string& fingerprint
   }
   Heard heard;
   heard.files_.resize(parts.size());
+  const auto extract = [&](size_t f) {
+    heard.files_[f] = bank_.evidence(parts[f].first, parts[f].second, embedder, fingerprint);
+  };
+  workspace().share({step_named(fmt::format("hear {} {}", fingerprint, sha256(bytes_of(copies)))), "Extracting",
+                     parts.size(),
+                     [&](size_t f) { return bank_.evidence_file(parts[f].first, parts[f].second, fingerprint); },
+                     extract, threads()});
   Progress done = progress("Extracting", parts.size());
   parallel_for(parts.size(), threads(), [&](size_t f) {
-    heard.files_[f] = bank_.evidence(parts[f].first, parts[f].second, embedder, fingerprint);
+    extract(f);
     done.advance();
   });
   for (size_t f = 0; f < parts.size(); ++f) {
@@ -115,7 +123,7 @@ void TrainingSet::for_speech_in(size_t part, const std::function<void(SoundView,
 }
 
 Archive TrainingSet::once(const std::string& step, const std::function<Archive()>& work) const {
-  return bank_.means().workspace.once(name_ + ": " + step, work);
+  return workspace().once(step_named(step), work);
 }
 
 }  // namespace earmark

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/parallel.h"
 #include "recognizers/speech_bank.h"
 
 namespace earmark {
@@ -64,6 +65,44 @@ class TrainingSet {
 
   // `step` has to name all that the result depends on but this set.
   Archive once(const std::string& step, const std::function<Archive()>& work) const;
+
+  const Workspace& workspace() const { return bank_.means().workspace; }
+  std::string step_named(const std::string& step) const { return name_ + ": " + step; }
+
+  // Merges, in order, what `fill(part, sums)` adds to each part's own `Sums(model)`. A cluster takes the parts of a
+  // step that has a name, and the total is the same to the last bit.
+  template <typename Sums, typename Of, typename Fill>
+  Sums add_up(const std::string& step, const Of& model, size_t parts, int at_once, Fill fill) const {
+    const bool shared = !step.empty() && parts > 1 && workspace().has_cluster();
+    const auto file = [&](size_t part) { return workspace().file_of(step_named(step), part); };
+    const auto work_out = [&](size_t part) {
+      Sums sums(model);
+      fill(part, sums);
+      return sums;
+    };
+    if (shared) {
+      const auto leave = [&](size_t part) {
+        RecordWriter records(file(part));
+        for (Sums sums = work_out(part); const std::span<char> bytes : sums.storage())
+          records.add({bytes.data(), bytes.size()});
+        records.commit();
+      };
+      workspace().share({step_named(step), "Gathering statistics", parts, file, leave, at_once});
+    }
+    const auto read = [&](size_t part) {
+      Sums sums(model);
+      const RecordFile records(file(part));
+      for (size_t n = 0; const std::span<char> bytes : sums.storage()) records.read(n++, bytes.data(), bytes.size());
+      return sums;
+    };
+    std::optional<Sums> total;
+    parallel_in_order(
+        parts, 4 * static_cast<size_t>(at_once), at_once,
+        [&](size_t part) { return shared ? read(part) : work_out(part); },
+        [&](size_t, Sums sums) { total ? total->merge(sums) : void(total.emplace(std::move(sums))); });
+    for (size_t part = 0; shared && part < parts; ++part) std::filesystem::remove(file(part));
+    return std::move(total).value();
+  }
 
  private:
   const SpeechBank& bank_;

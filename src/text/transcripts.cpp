@@ -11,6 +11,7 @@
 #include <set>
 
 #include "base/error.h"
+#include "base/json.h"
 #include "base/text.h"
 
 namespace earmark {
@@ -179,11 +180,7 @@ Text read_subtitles(std::string_view content, Span span) {
 }
 
 Text read_whisper_json(std::string_view content, Span span) try {
-  const auto shallow = [](int depth, nlohmann::json::parse_event_t, const nlohmann::json&) {
-    if (depth > 16) throw InputError("this is not Whisper's JSON: it is nested too deeply");
-    return true;
-  };
-  const nlohmann::json json = nlohmann::json::parse(content, shallow);
+  const nlohmann::json json = parse_json(content);
   // OpenAI's service lists the words apart from the segments.
   if (json.contains("words") && json["words"].is_array()) return text_of_segments({{{"words", json["words"]}}}, span);
   if (json.contains("segments")) return text_of_segments(json["segments"], span);

@@ -9,6 +9,7 @@
 #include "base/bytes.h"
 #include "base/error.h"
 #include "base/parallel.h"
+#include "recognizers/shared_hearing.h"
 #include "scoring/calibration_parts.h"
 #include "training/fitting.h"
 #include "training/folds.h"
@@ -16,36 +17,32 @@
 namespace earmark {
 namespace {
 
-namespace fs = std::filesystem;
-
 bool are_enough(const Folds& folds) {
   return folds.speakers >= kFewestCalibratingSpeakers && folds.target_speakers >= kFewestTargetSpeakers;
 }
 
-// A file that has changed since is heard again.
-std::string identity_of(const TrainingJob& job) {
-  std::string all = fmt::format("{} {} {} {} {}\n", job.identity, job.listening.whole, job.listening.denoise,
-                                job.calibrate, job.same_session);
-  for (const Sample& sample : job.samples) {
-    std::error_code missing;
-    all = sha256(fmt::format("{}\n{}\n{}\n{} {} {} {} {}\n{}\n{}\n{}\n{}\n{}", all, sample.id,
-                             fs::absolute(sample.path, missing).string(), fs::file_size(sample.path, missing),
-                             fs::last_write_time(sample.path, missing).time_since_epoch().count(), sample.channel,
-                             sample.span.start, sample.span.end, sample.speaker, sample.session, sample.group,
-                             sample.line, sample.embedding ? bytes_of(*sample.embedding) : ""));
-  }
-  return all;
-}
-
-Corpus hear_held_out(const Model& model, std::vector<Sample> samples, const SpeechBank& bank, const TrainingJob& job) {
+Corpus hear_held_out(const Model& model, std::vector<Sample> samples, const SpeechBank& bank, const TrainingSet& set,
+                     const TrainingJob& job) {
   std::set<std::string_view> left_out;
   for (const SpeechBank::LeftOut& one : bank.left_out()) left_out.insert(bank.entries()[one.entry].sample.id);
   std::erase_if(samples, [&](const Sample& sample) { return left_out.contains(sample.id); });
   Corpus corpus{std::vector<HeardSample>(samples.size()), job.same_session};
   corpus.copied = !bank.imported();
+  const auto hear = [&](size_t i) { return hear_copies(model.embedders(), samples[i], job.listening, i); };
+  std::optional<SharedHearing> shared;
+  if (set.workspace().has_cluster()) {
+    const auto as_list = [&](size_t i) {
+      const Copies copies = hear(i);
+      return std::vector(copies.begin(), copies.end());
+    };
+    shared.emplace(set.workspace(), model.embedders(),
+                   SharedHearing::Plan{set.step_named("held out"), samples.size(), kCopies, as_list, job.threads});
+  }
   Progress progress(job.on_progress, "Hearing the held-out speakers", samples.size());
   parallel_for(samples.size(), job.threads, [&](size_t i) {
-    corpus.samples[i] = {samples[i], hear_copies(model.embedders(), samples[i], job.listening, i)};
+    HeardSample& heard = corpus.samples[i] = {samples[i], shared ? Copies() : hear(i)};
+    if (shared) std::ranges::move((*shared)(i), heard.copies.begin());
+    for (Evidence& copy : heard.copies) copy.line = samples[i].line;
     progress.advance();
   });
   std::erase_if(corpus.samples, [](const HeardSample& heard) { return !heard.copies.front().usable(); });
@@ -71,9 +68,11 @@ Archive calibration_from_folds(const Folds& folds, const SpeechBank& bank, const
   PooledTrials trials;
   size_t pairs = 0;
   for (size_t fold = 0; fold < turns; ++fold) {
+    const TrainingSet set(bank, fold);
+    if (!set.workspace().concerns(set.step_named(""))) continue;
     model.systems.clear();
-    model.systems = job.make_systems(TrainingSet(bank, fold));
-    const Corpus corpus = hear_held_out(model, folds.to_calibrate_on(fold), bank, job);
+    model.systems = job.make_systems(set);
+    const Corpus corpus = hear_held_out(model, folds.to_calibrate_on(fold), bank, set, job);
     TrialPool& pool = pools.emplace_back(model, corpus, fold);
     const auto share = 1 / static_cast<double>(turns);
     pool.draw(
@@ -101,7 +100,9 @@ bool can_calibrate(const std::vector<Sample>& samples, bool same_session) {
 }
 
 TrainedModel train_model(TrainingJob job) {
-  const Workspace workspace(job.scratch, identity_of(job));
+  const std::string settings = fmt::format("{} {} {} {} {}", job.identity, job.listening.whole, job.listening.denoise,
+                                           job.calibrate, job.same_session);
+  const Workspace workspace(job.scratch, {settings, job.samples}, job.cluster, job.on_progress);
   if (workspace.resumed() && job.on_resume) job.on_resume();
   const Folds folds(std::move(job.samples), job.same_session);
   const SpeechBank bank(folds.entries, {workspace, job.listening, job.threads, job.on_progress});

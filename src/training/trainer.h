@@ -29,6 +29,7 @@ struct TrainingJob {
   int threads = 1;
   OnProgress on_progress{};
   std::function<void()> on_resume{};
+  Cluster cluster{};
 };
 
 struct TrainedModel {

@@ -1,6 +1,6 @@
 """Writes kaldi_reference.json: every 40th frame of Kaldi's features for one prompt. Kaldi has to be on the PATH.
 
-Run it from the repository's root, with PYTHONPATH=.:tests/cli.
+Run it from the repository's root, with PYTHONPATH=.:tests/system.
 """
 
 import json

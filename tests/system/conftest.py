@@ -8,7 +8,7 @@ import pytest
 from support import WEIGHTS, require
 from training_support import make_corpus
 
-from bench.corpora import EARMARK, SHARED
+from bench.corpora import EARMARK, ROOT, SHARED
 from bench.serving import Server
 
 
@@ -105,3 +105,18 @@ def shared() -> Path:
 @pytest.fixture(scope="session")
 def small_corpus(tmp_path_factory) -> Path:
     return make_corpus(tmp_path_factory.mktemp("corpus"))
+
+
+@pytest.fixture
+def em(earmark, monkeypatch):
+    """The Python package, at home where the program is."""
+    import earmark as package
+
+    for name, value in earmark.environment.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.setenv(
+        "PYTHONPATH", os.pathsep.join([str(ROOT / "build/python"), str(Path(__file__).parent), str(ROOT)])
+    )
+    monkeypatch.chdir(earmark.folder)
+    yield package
+    package.clear_cache()
