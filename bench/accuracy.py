@@ -110,9 +110,9 @@ class Evaluation:
         self.split = split
         self.rows = cache(self._rows)
 
-    def _rows(self, corpus: str, fault: str | None) -> list[Row]:
+    def _rows(self, corpus: str, fault: str | None, every: int = 1) -> list[Row]:
         if fault is None:
-            return read_rows(corpus, self.split)
+            return read_rows(corpus, self.split)[::every]
 
         def degrade(row: Row) -> Row:
             path = self.folder / f"{fault}-{Path(row['path']).stem}.wav"
@@ -120,10 +120,11 @@ class Evaluation:
             return row | {"path": str(path)}
 
         with ThreadPoolExecutor() as pool:
-            return list(pool.map(degrade, self.rows(corpus, None)))
+            return list(pool.map(degrade, self.rows(corpus, None, every)))
 
-    def measure(self, model: str | Path, condition: Condition) -> Figures:
-        enrolled, tests = self.rows(condition.corpus, condition.enrolled), self.rows(condition.corpus, condition.test)
+    def measure(self, model: str | Path, condition: Condition, every: int = 1) -> Figures:
+        """On every so many of the recordings."""
+        enrolled, tests = (self.rows(condition.corpus, fault, every) for fault in (condition.enrolled, condition.test))
         if condition.below_age:
             enrolled = tests = [row for row in tests if int(row["age"]) < condition.below_age]
         options: list[object] = ["--same-session"] if condition.corpus == "speechocean762" else []

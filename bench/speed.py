@@ -15,14 +15,15 @@ import soundfile
 from bench.corpora import EARMARK, ROOT, SHARED, read_rows
 
 Command = Sequence[object]
-ONE_THREAD = os.environ | dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+ONE_THREAD = dict.fromkeys(("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
 def seconds_of(command: Command) -> float:
     start = time.perf_counter()
-    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, env=ONE_THREAD, check=False)
-    # For `compare`, 1 and 3 are answers.
-    if done.returncode not in ((0, 1, 3) if command[1] == "compare" else (0,)):
+    done = subprocess.run(
+        list(map(str, command)), capture_output=True, text=True, env=os.environ | ONE_THREAD, check=False
+    )
+    if done.returncode != 0:
         raise RuntimeError(done.stderr)
     return time.perf_counter() - start
 
@@ -72,15 +73,6 @@ def throughput(title: str, files: list[str], folder: Path) -> None:
         print(f"| {name} | {seconds:.2f} | {audio / seconds:.0f} | {ratio} |", flush=True)
 
 
-def cold_compare(files: list[str]) -> None:
-    ours = [EARMARK, "compare", *files, "--model", "campplus", "--threads", 1]
-    took = race({"peer": peer("sherpa", files), "ours": ours}, rounds=10)
-    print(
-        f"\nA cold `compare` of two short clips on one thread: {took['ours'] * 1000:.0f} ms, "
-        f"sherpa-onnx {took['peer'] * 1000:.0f} ms, {took['peer'] / took['ours']:.2f}x"
-    )
-
-
 def long_files(files: list[str], folder: Path) -> None:
     speech = np.concatenate([soundfile.read(file, dtype="int16")[0] for file in files])
     print("\n| One file of | Seconds | Peak memory |\n| --- | --- | --- |")
@@ -94,9 +86,13 @@ def long_files(files: list[str], folder: Path) -> None:
         print(f"| {minutes} minutes | {seconds:.1f} | {int(usage.read_text()) / 1024:.0f} MB |", flush=True)
 
 
-def main() -> None:
+def describe_machine() -> None:
     processor = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())[:1]
     print(*processor, subprocess.check_output([EARMARK, "--version"], text=True).strip(), sep="; ")
+
+
+def main() -> None:
+    describe_machine()
     short = [row["path"] for row in read_rows("librispeech-flac")]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -106,7 +102,6 @@ def main() -> None:
             soundfile.write(varied[-1], *soundfile.read(row["path"]))
         throughput("Short clips", short, folder)
         throughput("Clips of 2 to 20 s", varied, folder)
-        cold_compare(short[:2])
         long_files(short, folder)
 
 

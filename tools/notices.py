@@ -1,4 +1,4 @@
-"""Adds to an unpacked wheel the license of everything in it. Usage: notices.py WHEEL_FOLDER WORK_FOLDER WEIGHT_WHEELS"""
+"""Adds to an unpacked wheel the license of everything in it. Usage: notices.py WHEEL WORK WEIGHT_WHEELS"""
 
 import ctypes
 import importlib.metadata
@@ -11,9 +11,9 @@ from pathlib import Path
 
 HEADER_ONLY = ("boost/version.hpp", "CLI/CLI.hpp", "eigen3/Eigen/Core", "fast_float/fast_float.h", "nlohmann/json.hpp")
 SUMMARY = """\
-Earmark itself is under the Apache License 2.0 (../LICENSE). This folder has the notices of all else in the wheel.
+Earmark itself is under the Apache License 2.0 (../LICENSE). This folder has the notices of all else.
 
-FFmpeg (libavcodec, libavformat, libavutil, libswresample) is under the GNU LGPL, version 2.1 or later. It is loaded from
+FFmpeg (libavcodec, libavformat, libavutil, libswresample) is under the GNU LGPL, 2.1 or later. It is loaded from
 earmark.libs/, where you may replace it with a build of your own. It is the distribution's source package,
 {source}, which comes beside this wheel. It was configured with:
 

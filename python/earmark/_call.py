@@ -180,6 +180,6 @@ def call_for_report(operation: str, kind: Any, options: Mapping[str, Any], /, **
         html = options.get("html") or (page if options.get("report", True) else None)
         outcome = Outcome(operation, kind, options, **own, html=html)
         report = Report(outcome.result)
-        report.html = html and Path(html).read_text(encoding="utf-8", errors="replace")
+        report.html = Path(html).read_text(encoding="utf-8", errors="replace") if html else None
     report["written"] = [path for path in report.written if path != str(page)]
     return outcome.give(report)

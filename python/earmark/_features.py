@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from earmark._call import Outcome, call, call_for_table, scratch_file
-from earmark._inputs import File, Source, Sources, Tabular, is_one_source
+from earmark._inputs import File, Source, Sources, Tabular, gathered, is_empty, is_one_source
 from earmark.options import Batched, Modeled
 from earmark.results import Figure, Table
 
@@ -26,6 +26,8 @@ def features(
     options are the front end's, such as `bands=80` or `deltas=2`, and Kaldi's by default. With `out`, a .npy or Kaldi
     .ark file, they are written there instead.
     """
+    if is_empty(sources := gathered(sources)) and manifest is None and out is None:
+        return []
     recipe = {"kind": "mfcc"} | _front_end(options)
     outcome = Outcome("features", Batched, options, files=sources, manifest=manifest, out=out, recipe=recipe)
     if out is not None:

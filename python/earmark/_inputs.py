@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import io
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from earmark.errors import InputError
@@ -67,7 +68,22 @@ def is_pair(value: object) -> bool:
 def is_one_source(value: object) -> bool:
     # An array is no source, but is refused as one.
     is_array = getattr(getattr(value, "dtype", None), "kind", "f") not in "OU" and hasattr(value, "dtype")
-    return is_file(value) or is_pair(value) or is_array or isinstance(value, bytes) or not isinstance(value, Iterable)
+    return (
+        is_file(value)
+        or is_pair(value)
+        or is_array
+        or isinstance(value, bytes | io.IOBase)
+        or not isinstance(value, Iterable)
+    )
+
+
+def gathered(sources: Any) -> Any:
+    """With an iterator run through, so that an empty batch can be told."""
+    return list(sources) if isinstance(sources, Iterator) and not is_one_source(sources) else sources
+
+
+def is_empty(sources: object) -> bool:
+    return isinstance(sources, list | tuple) and not sources
 
 
 def listed(value: Any) -> list[Any]:
@@ -109,6 +125,8 @@ class Memory:
         return name
 
     def names(self, sources: Any) -> list[File]:
+        if hasattr(sources, "columns") or isinstance(sources, Mapping):
+            raise TypeError("a table of recordings is given as `manifest=`")
         return [self.name(one) for one in ([sources] if is_one_source(sources) else sources)]
 
     def table(self, value: Tabular, lone_column: str = "score") -> File | dict[str, Any]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Unpack
 
 from earmark._call import Outcome, call, warn
-from earmark._inputs import Date, Source, Sources, Tabular
+from earmark._inputs import Date, Source, Sources, Tabular, gathered, is_empty
 from earmark.options import Comparing, Enrolling, Identifying, Verifying
 from earmark.results import Answer, Identity, Result
 
@@ -53,10 +53,12 @@ def identify(
     timeline: bool | None = None,
     **options: Unpack[Identifying],
 ) -> list[Identity]:
-    """Which enrolled person is this, if any? There is one answer for each source, or for each channel where they differ.
+    """Which enrolled person is this, if any? One answer for each source, or for each channel where they differ.
 
     Each lists the `top` candidates. With `timeline` there is one for each voice, whose `turns` have `start` and `end`.
     """
+    if is_empty(sources := gathered(sources)) and manifest is None:
+        return []
     outcome = Outcome("identify", Identifying, options, files=sources, manifest=manifest, top=top, timeline=timeline)
     answers = [Identity(one) for one in outcome.result.results]
     return outcome.give(answers)

@@ -57,5 +57,8 @@ class Recognizer:
         """As results and stores name it."""
         return str(self.calibration or self._network.id)
 
+    def __repr__(self) -> str:
+        return f"<Recognizer {self.name!r}, {self.calibration or 'not calibrated'}>"
+
     def __reduce__(self) -> tuple[Any, ...]:
         return self._remake, ()

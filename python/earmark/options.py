@@ -19,56 +19,76 @@ class Running(TypedDict, total=False):
     """Called with the task, what is done and the total, up to ten times a second."""
 
 
-class Stored(Running, total=False):
+class _Store(TypedDict, total=False):
     store: File | None
     """Else EARMARK_STORE, else in the user's data folder."""
 
 
-class Modeled(Running, total=False):
+class _Model(TypedDict, total=False):
     model: File | Recognizer | None
     """A name from `models.list()`, a file from `train` or `calibrate`, or a Recognizer."""
 
 
-class Deciding(Running, total=False):
+class _Rate(TypedDict, total=False):
     false_accept: float | None
     """The share of strangers that may be matched; else 0.001."""
 
 
-class Decoding(Running, total=False):
+class _Sound(TypedDict, total=False):
     channel: int | None
     """Use only this channel, from 1."""
     denoise: bool | None
     """Lower steady noise first; else as the model has it."""
 
 
-class Batched(Decoding, total=False):
+class _Batch(TypedDict, total=False):
     where: Mapping[str, object] | None
     """Keep only the manifest's rows with this value, or one of these, in each column."""
     skip_failures: bool
     """Warn of recordings that cannot be used, in place of raising BatchError at the end."""
 
 
-class Hearing(Decoding, Modeled, total=False):
+class Hearing(Running, _Model, _Sound, total=False):
     whole: bool
     """Use all the audio, with no speech detection."""
 
 
-class Corpus(Hearing, Batched, total=False):
+class _Arrays(_Batch, total=False):
     embeddings: File | ArrayLike | None
     """In place of the audio: a row for each recording, or a .npy or Kaldi .ark file."""
 
 
-class Worded(TypedDict, total=False):
+class _Words(TypedDict, total=False):
     transcript: File | Text | Sequence[File | Text] | None
     """The words of each recording, to be judged too."""
 
 
-class Comparing(Hearing, Deciding, Worded, total=False):
+class Stored(Running, _Store):
+    pass
+
+
+class Modeled(Running, _Model):
+    pass
+
+
+class Deciding(Running, _Rate):
+    pass
+
+
+class Batched(Running, _Sound, _Batch):
+    pass
+
+
+class Corpus(Hearing, _Arrays):
+    pass
+
+
+class Comparing(Hearing, _Rate, _Words, total=False):
     explain: bool
     """List the words and habits that weighed most."""
 
 
-class Verifying(Comparing, Stored, total=False):
+class Verifying(Comparing, _Store, total=False):
     date: Date | None
     """When it was recorded: 2020, "2020-04", a date, or "today"."""
     history: bool
@@ -79,27 +99,27 @@ class Verifying(Comparing, Stored, total=False):
     """Ask no more of a voice that strangers come near."""
 
 
-class Identifying(Verifying, Corpus, total=False):
+class Identifying(Verifying, _Arrays):
     pass
 
 
-class StoredCorpus(Corpus, Stored, total=False):
+class StoredCorpus(Corpus, _Store):
     pass
 
 
-class Enrolling(StoredCorpus, Worded, total=False):
+class Enrolling(StoredCorpus, _Words):
     pass
 
 
-class Moving(Stored, Modeled, total=False):
+class Moving(Stored, _Model):
     pass
 
 
-class StoredDeciding(Stored, Deciding, total=False):
+class StoredDeciding(Stored, _Rate):
     pass
 
 
-class Listening(Moving, Deciding, total=False):
+class Listening(Moving, _Rate, total=False):
     denoise: bool | None
     date: Date | None
     history: bool
@@ -115,11 +135,11 @@ class Shared(Scratched, total=False):
     """A Dask scheduler's address, or a client or cluster. Its workers have to see the same files."""
 
 
-class Scoring(Shared, Deciding, total=False):
+class Scoring(Shared, _Rate):
     pass
 
 
-class Reading(Running, total=False):
+class _Reading(TypedDict, total=False):
     """How another system's scores are read; docs/score-files.md has the details."""
 
     key: Tabular | None
@@ -140,7 +160,7 @@ class Reading(Running, total=False):
     keep_self_trials: bool
 
 
-class Reporting(Reading, total=False):
+class _Reporting(_Reading, total=False):
     html: File | None
     """Write the page here too."""
     figures: File | None
@@ -149,23 +169,23 @@ class Reporting(Reading, total=False):
     """False draws no page unless `html` asks for one, which is quicker."""
 
 
-class Resampling(Reporting, total=False):
+class _Resampling(_Reporting, total=False):
     resamples: int | None
     """For the intervals."""
     seed: int | None
 
 
-class Auditing(Resampling, Deciding, total=False):
+class Auditing(Deciding, _Resampling):
     pass
 
 
-class Aging(Resampling, Corpus, total=False):
+class Aging(Corpus, _Resampling):
     pass
 
 
-class Pairing(Reporting, StoredCorpus, total=False):
+class Pairing(StoredCorpus, _Reporting):
     pass
 
 
-class Predicting(Reading, StoredCorpus, Deciding, total=False):
+class Predicting(StoredCorpus, _Reading, _Rate):
     pass

@@ -42,6 +42,8 @@ void Arguments::convert(const char* name, nb::handle given, Path& value) {
   } else if (nb::try_cast(given, value)) {
     // As on the command line, that is more likely a slip than a wish for the default.
     if (value.empty()) throw InputError("{} is empty", name);
+    // No shell has done that.
+    if (*value.begin() == "~" && !environment("HOME").empty()) value = environment("HOME") + value.string().substr(1);
   } else if (nb::ndarray<const float, nb::ndim<2>, nb::c_contig, nb::device::cpu> rows; nb::try_cast(given, rows)) {
     value = held_.add(fmt::format("{}.npy", name), numpy_header(rows.shape(0), rows.shape(1)));
     held_.append(bytes_of(std::span(rows.data(), rows.size())));

@@ -1,5 +1,7 @@
 #include "call.h"
 
+#include <unistd.h>
+
 #include <utility>
 
 #include "base/error.h"
@@ -77,7 +79,8 @@ void Call::run(const std::function<void(const api::Settings&)>& work) {
   }
   try {
     const nb::gil_scoped_release unlocked;
-    const Interrupter interrupter([this] { return wants_stop(); });
+    // Signals reach only the main thread, so another need not take the GIL to ask.
+    const Interrupter interrupter([this] { return (on_progress_ || gettid() == getpid()) && wants_stop(); });
     work(given);
   } catch (const ShareDone&) {
     return;

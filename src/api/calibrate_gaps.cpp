@@ -56,8 +56,10 @@ GapCalibration learn_gaps(const Model& model, std::vector<Sample> samples, const
   const GapTrials drawn = draw_gap_trials(samples);
   if (std::ranges::none_of(drawn.targets, [](const GapTrial& target) { return target.years >= 1; })) return {};
 
-  // Files that cannot be read were named when the rest of the calibration heard them.
-  const std::vector<Voiceprint> voices = hear_voices_to_score(samples, {}, model, {}, settings).prints;
+  // Whatever there is to say of these files was said when the rest of the calibration heard them.
+  Settings quiet = settings;
+  quiet.on_notice = {};
+  const std::vector<Voiceprint> voices = hear_voices_to_score(samples, {}, model, {}, quiet).prints;
   const Matrix scores = model.system_scores(voices, voices, drawn.trials, settings.thread_count());
   std::vector<GapTrial> targets;
   std::vector<float> nontargets;

@@ -47,6 +47,8 @@ std::span<const Option> front_end_options() {
       {"rate", "/rate", number, "In Hz: 8000 for telephone speech, 16000 at most"},
       {"frame-ms", "/frame_ms", number, "The length of a frame"},
       {"hop-ms", "/hop_ms", number, "From one frame to the next"},
+      {"window", "/window", word, "povey or hamming"},
+      {"preemphasis", "/preemphasis", number, "From 0 to 1"},
       {"bands", "/bands", number, "How many filters"},
       {"low-hz", "/low_hz", number, "Where they start"},
       {"high-hz", "/high_hz", number, "Where they end; 0 is half the rate"},

@@ -55,7 +55,7 @@ std::string what_would_help(const Voiceprint& enrolled, const Voiceprint& test, 
 }
 
 constexpr const char* kUncalibrated =
-    "Cannot tell: this model is not calibrated. Run `earmark calibrate` with more speakers.";
+    "Cannot tell: this model is not calibrated. Calibrate it on recordings of ten speakers or more.";
 
 std::string cannot_tell(double llr, const std::string& evidence, const Voiceprint& enrolled, const Voiceprint& test,
                         std::string_view name) {

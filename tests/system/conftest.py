@@ -35,7 +35,9 @@ class Earmark:
             "EARMARK_OFFLINE": "1",
             "EARMARK_STORE": str(self.store),
             "EARMARK_MODELS": str(folder / "models"),
-        }
+        } | {name: os.environ[name] for name in ("EARMARK_CPU", "ONEDNN_MAX_CPU_ISA") if name in os.environ}
+        # A sanitizer's own status would pass for "no match".
+        self.environment |= dict.fromkeys(("ASAN_OPTIONS", "UBSAN_OPTIONS"), "exitcode=99")
 
     def run(self, *arguments, stdin=b"", under=(), **environment):
         command = [*map(str, under), EARMARK, *map(str, arguments)]

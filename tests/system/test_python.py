@@ -23,8 +23,9 @@ pytestmark = pytest.mark.filterwarnings("ignore::earmark.EarmarkWarning")
 
 
 def test_answers_are_those_of_the_command_line(em, earmark):
+    (earmark.folder / "home").mkdir()
     for name in ("Allison", "June"):
-        added = em.enroll(name, [voice(name, 0), voice(name, 1)], date=2020, store="python.db").added
+        added = em.enroll(name, [voice(name, 0), voice(name, 1)], date=2020, store="~/../python.db").added
         assert added == earmark("enroll", name, voice(name, 0), voice(name, 1), "--date", 2020)["added"]
     calls = [voice("June", 2), voice("Carlo", 2)]
     answers = em.identify(calls, date=2024, store="python.db")
@@ -83,6 +84,7 @@ def test_texts_in_memory_give_what_their_files_give(em, tmp_path):
 def test_bad_input_is_an_exception_that_names_the_cause(em):
     june = sound("June")
     for source, kind, cause in [
+        (sys.__stdin__, TypeError, "a source is a path"),
         (june, TypeError, r"\(samples, rate\)"),
         ((june, 100), em.InputError, "rate is 100 Hz"),
         ((june, 16000.5), em.InputError, "whole number"),
@@ -98,6 +100,9 @@ def test_bad_input_is_an_exception_that_names_the_cause(em):
         em.compare(voice("June"), voice("June"), store="x.db")
     with pytest.raises(TypeError, match="whole cannot be 'no'"):
         em.embed(voice("June"), whole="no")
+    with pytest.raises(TypeError, match="manifest="):
+        em.embed(pd.DataFrame({"path": [voice("June")]}))
+    assert em.identify(iter([])) == []
     with pytest.raises(em.ModelError, match="neither a model"):
         em.embed(voice("June"), model="nonesuch")
     assert em.compare((june[:0], RATE), (june, RATE)).decision == "cannot_tell"

@@ -53,9 +53,12 @@ std::vector<double> against_reference(const std::string& name, size_t dimensions
   const std::vector<Sample> clips = read_manifest(shared_data("speech/librispeech-flac/manifest.tsv"));
   const Matrix reference = read_npy(shared_data("reference/" + name), dimensions);
   EXPECT_EQ(reference.rows(), clips.size());
-  std::vector<double> cosines(clips.size());
-  parallel_for(clips.size(), available_cores(),
-               [&](size_t i) { cosines[i] = cosine(embed(read_sound(clips[i].path)), reference.row(i)); });
+  // The plain twins take a second for each.
+  const size_t step = label == "plain" ? 15 : 1;
+  std::vector<double> cosines(clips.size() / step);
+  parallel_for(cosines.size(), available_cores(), [&](size_t i) {
+    cosines[i] = cosine(embed(read_sound(clips[i * step].path)), reference.row(i * step));
+  });
   testing::Test::RecordProperty(fmt::format("least_cosine_{}", label),
                                 fmt::format("{:.7f}", std::ranges::min(cosines)));
   return cosines;

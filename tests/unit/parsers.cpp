@@ -148,7 +148,7 @@ bool accepts_key_list(std::string_view bytes) {
 
 std::vector<std::string> key_list_examples() {
   return {std::string(built_in_key_list("punctuation")), std::string(built_in_key_list("speech")),
-          "# Mine\r\nwell\t\\bwell\\b\r\nany a*\n"};
+          "# Mine\r\nwell\t\\bwell\\b\r\nany a+\n"};
 }
 
 bool accepts_transcript(std::string_view bytes) {
