@@ -11,12 +11,13 @@ Scored score_enrolled(const Path& out, const Settings& settings) {
   // They make two million trials.
   constexpr size_t kMostRecordings = 2000;
   settings.check();
-  protect_inputs(out, {}, {}, settings);
   const OpenStore store = open_store(settings);
   std::shared_ptr<const Model> model;
   std::vector<HeardSpeaker> people;
   {
     const Transaction reading = store.transaction(Transaction::Kind::read);
+    const StoreModel stored = store.model().value_or({});
+    protect_inputs(out, {stored.name, stored.words}, {}, settings);
     model = model_for_everyone(store, settings, {});
     size_t recordings = 0;
     for (const std::string& name : store.draw_names(kMostRecordings)) {

@@ -110,9 +110,13 @@ std::vector<Sample> read_samples(const Sources& sources, const Settings& setting
 void protect_inputs(const Path& output, const std::vector<Path>& inputs, const std::vector<Sample>& samples,
                     const Settings& settings) {
   if (output == "-" || !std::filesystem::is_regular_file(output)) return;
+  const std::string name = std::filesystem::canonical(output).filename();
+  const bool kaldi =
+      name == "wav.scp" || name == "segments" || name == "text" || name.starts_with("utt2") || name.starts_with("spk2");
   const auto is_output = [&](const Path& input) {
     std::error_code missing;
-    return std::filesystem::equivalent(input, output, missing);
+    return std::filesystem::equivalent(input, output, missing) ||
+           (kaldi && !input.empty() && std::filesystem::equivalent(input / name, output, missing));
   };
   if (std::ranges::any_of(inputs, is_output) || std::ranges::any_of(samples, is_output, &Sample::path) ||
       std::ranges::any_of(samples, is_output, &Sample::transcript) || is_output(settings.model) ||

@@ -104,8 +104,9 @@ void compare_enrollments(const SpeakerTrials& trials, const Profile& profile, do
   const std::vector<uint8_t> choices = choose_enrollments(trials.cast, profile, speakers);
   for (const bool swapped : {false, true}) {
     if (speakers == 0) return;
-    (swapped ? zoo.swapped : zoo.enrollment) = {speakers, eer_of_choice(trials, choices, kBest, swapped, threads),
-                                                eer_of_choice(trials, choices, kWorst, swapped, threads), pooled_eer};
+    ChoiceOfRecording& choice = swapped ? zoo.swapped : zoo.enrollment;
+    choice = {speakers, eer_of_choice(trials, choices, kBest, swapped, threads),
+              eer_of_choice(trials, choices, kWorst, swapped, threads), pooled_eer};
   }
 }
 

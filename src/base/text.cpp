@@ -11,6 +11,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "base/error.h"
 #include "base/handle.h"
 
 namespace earmark {
@@ -22,9 +23,27 @@ bool is_ascii(std::string_view text) {
   return bits < 0x80;
 }
 
+const utf8proc_uint8_t* bytes_of(std::string_view text) {
+  return reinterpret_cast<const utf8proc_uint8_t*>(std::to_address(text.begin()));
+}
+
+// utf8proc sorts a letter's marks in quadratic time.
+void refuse_heaps_of_marks(std::string_view text) {
+  constexpr size_t kMostMarks = 200;
+  utf8proc_int32_t character = 0;
+  for (size_t marks = 0; text.size() > kMostMarks - marks;) {
+    const auto length = utf8proc_iterate(bytes_of(text), std::ssize(text), &character);
+    if (length < 0) return;
+    marks = utf8proc_category(character) == UTF8PROC_CATEGORY_MN ? marks + 1 : 0;
+    if (marks > kMostMarks) throw InputError("a letter may have {} accents at most", kMostMarks);
+    text.remove_prefix(length);
+  }
+}
+
 std::optional<std::string> mapped(std::string_view text, int options) {
+  refuse_heaps_of_marks(text);
   utf8proc_uint8_t* result = nullptr;
-  const auto length = utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &result,
+  const auto length = utf8proc_map(bytes_of(text), std::ssize(text), &result,
                                    static_cast<utf8proc_option_t>(options | UTF8PROC_STABLE | UTF8PROC_COMPOSE));
   const Handle<utf8proc_uint8_t, std::free> owner(result);
   if (length < 0) return std::nullopt;
@@ -75,7 +94,9 @@ std::string ascii_lower(std::string_view text) {
   return lower;
 }
 
-bool is_utf8(std::string_view text) { return is_ascii(text) || mapped(text, 0); }
+bool is_utf8(std::string_view text) {
+  return is_ascii(text) || utf8proc_decompose(bytes_of(text), std::ssize(text), nullptr, 0, {}) >= 0;
+}
 
 std::string composed(std::string_view text) {
   if (is_ascii(text)) return std::string(text);

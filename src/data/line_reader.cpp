@@ -63,7 +63,7 @@ bool LineReader::refill() {
     buffer_.erase(0, position_);
     position_ = 0;
   }
-  if (buffer_.size() > kLongestLine) {
+  if (buffer_.size() - position_ > kLongestLine) {
     throw InputError("{}, line {}: a line may be {} MB long at most", name(), number_ + 1, kLongestLine >> 20);
   }
   return append_block(buffer_);
@@ -88,6 +88,11 @@ bool LineReader::next(std::string_view& line) {
   position_ += length + (end == "\r\n" ? 2 : std::min<size_t>(1, end.size()));
   if (line.starts_with("\ufeff")) line.remove_prefix(3);
   return true;
+}
+
+std::string_view LineReader::ahead() {
+  if (buffer_.size() - position_ < kBlock) refill();
+  return std::string_view(buffer_).substr(position_, kBlock);
 }
 
 void LineReader::rewind(size_t lines_before) {

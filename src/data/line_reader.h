@@ -35,6 +35,9 @@ class LineReader {
   // `line` lasts until the next call.
   bool next(std::string_view& line);
 
+  // Some 250 KB of what follows that line, or all that is left. It ends the life of that line.
+  std::string_view ahead();
+
   // Of the line last returned, from 1.
   size_t number() const { return number_; }
   const std::string& name() const { return name_; }

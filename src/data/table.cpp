@@ -16,6 +16,7 @@ namespace earmark {
 namespace {
 
 constexpr size_t kNowhere = std::string_view::npos;
+constexpr size_t kMostLinesInARow = 1000;
 
 // With any apostrophes in front of it.
 bool looks_like_formula(std::string_view text) {
@@ -27,18 +28,38 @@ size_t find_separator(std::string_view text, char separator) {
   return separator == ' ' ? text.find_first_of(" \t") : text.find(separator);
 }
 
-// Where the quote that opens `text` closes. Two quotes in a row stand for one.
-size_t closing_quote(std::string_view text) {
-  size_t at = text.find('"', 1);
+// Where a quoted cell closes, looking from `inside` it. Two quotes in a row stand for one.
+size_t closing_quote(std::string_view text, size_t inside) {
+  size_t at = text.find('"', inside);
   while (at != kNowhere && text.substr(at).starts_with("\"\"")) at = text.find('"', at + 2);
   return at;
+}
+
+bool borders_a_cell(std::string_view text, size_t at) {
+  return at == kNowhere || std::string_view("\t,;|\r\n").contains(text[at]);
+}
+
+bool ends_inside_quotes(std::string_view line) {
+  for (size_t at = line.find('"'); at != kNowhere; at = line.find('"', at + 1)) {
+    if (at > 0 && !borders_a_cell(line, line.find_last_not_of(' ', at - 1))) continue;
+    const size_t close = closing_quote(line, at + 1);
+    if (close == kNowhere) return !line.substr(at).contains('\t');
+    at = close;
+  }
+  return false;
+}
+
+bool begins_with_the_rest_of_a_cell(std::string_view text) {
+  const size_t close = closing_quote(text, 0);
+  return close != kNowhere && !text.substr(0, close).contains('\t') &&
+         borders_a_cell(text, text.find_first_not_of(' ', close + 1));
 }
 
 }  // namespace
 
 std::string column_key(std::string_view name) {
   std::string key = ascii_lower(trimmed(name.starts_with('#') ? name.substr(1) : name));
-  std::ranges::replace_if(key, [](char c) { return c == ' ' || c == '-'; }, '_');
+  std::ranges::replace_if(key, [](char c) { return c == ' ' || c == '-' || c == '\n'; }, '_');
   return key;
 }
 
@@ -57,8 +78,30 @@ std::string table_cell(std::string_view text, char separator) {
 
 TableReader::TableReader(const Path& path, std::initializer_list<std::string_view> known_columns) : lines_(path) {
   const size_t header_line = find_header(known_columns);
+  refuse_too_many_columns();
   lines_.rewind();
   while (lines_.number() < header_line) lines_.next(line_);
+}
+
+void TableReader::refuse_too_many_columns() const {
+  constexpr size_t kMostColumns = 20'000;
+  if (columns_.size() > kMostColumns)
+    throw InputError("{}: a table may have {} columns at most", name(), with_commas(kMostColumns));
+}
+
+// The next line, and any further ones that a quoted cell in it runs over, before the separator is known. Tab-separated
+// files often have no quoting, so a quote that would take in a tab is a stray one.
+bool TableReader::next_line_or_more() {
+  if (!lines_.next(line_)) return false;
+  const size_t last_allowed = lines_.number() + kMostLinesInARow;
+  while (ends_inside_quotes(line_) && lines_.number() < last_allowed && line_.size() < LineReader::kLongestLine) {
+    line_ = joined_lines_ = std::string(line_);
+    if (!begins_with_the_rest_of_a_cell(lines_.ahead())) break;
+    for (std::string_view more; closing_quote(more, 0) == kNowhere && lines_.next(more);)
+      joined_lines_.append(1, '\n').append(more);
+    line_ = joined_lines_;
+  }
+  return true;
 }
 
 size_t TableReader::find_header(std::initializer_list<std::string_view> known_columns) {
@@ -66,7 +109,7 @@ size_t TableReader::find_header(std::initializer_list<std::string_view> known_co
   size_t header_line = 0;
   // The most known names wins, then the fewest others: a title may well have "speaker" or "score" in it.
   std::pair<ptrdiff_t, ptrdiff_t> best{0, 0};
-  while (lines_.number() < kLinesSearched && lines_.next(line_)) {
+  while (lines_.number() < kLinesSearched && lines_.position() < LineReader::kLongestLine && next_line_or_more()) {
     for (const char separator : {'\t', ',', ';', '|', ' '}) {
       split(line_, separator);
       std::vector<std::string> names(cells_.size());
@@ -96,7 +139,7 @@ bool TableReader::split(std::string_view line, char separator) {
     std::string_view cell = line.substr(0, end);
     if (line.starts_with('"')) {
       // Tab-separated files often have no quoting, so there a quote counts only if it encloses a whole cell.
-      const size_t close = closing_quote(line);
+      const size_t close = closing_quote(line, 1);
       if (close == kNowhere && (separator == ',' || separator == ';')) return false;
       const std::string_view rest = close == kNowhere ? line : line.substr(close + 1);
       if (const size_t gap = find_separator(rest, separator); trimmed(rest.substr(0, gap)).empty()) {
@@ -161,8 +204,7 @@ inline bool TableReader::split_marked() {
 }
 
 bool TableReader::split_next() {
-  constexpr size_t kMostLinesInARow = 1000;
-  if (!lines_.next(line_)) return false;
+  if (!(separator_ == ' ' ? lines_.next(line_) : next_line_or_more())) return false;
   for (size_t lines = 1; !split(line_, separator_); ++lines) {
     joined_lines_ = std::string(line_) + '\n';
     if (lines == kMostLinesInARow || joined_lines_.size() > LineReader::kLongestLine || !lines_.next(line_)) {
@@ -209,14 +251,15 @@ TableReader::Column TableReader::find(std::string_view name) const {
 size_t TableReader::require(std::string_view name) const {
   if (const Column column = find(name)) return *column;
   if (!has_header()) throw InputError("{}: there is no header with a column '{}'", this->name(), name);
-  throw InputError("{}: there is no column '{}'; the header has {}", this->name(), name, fmt::join(columns_, ", "));
+  throw InputError("{}: there is no column '{}'; the header has {}", this->name(), name,
+                   fmt::join(std::span(columns_).first(std::min<size_t>(columns_.size(), 50)), ", "));
 }
 
 std::optional<double> TableReader::number(Column column) const {
   const std::string_view cell = (*this)[column];
   if (const auto value = parse_number(cell)) return value;
   if (is_missing(cell)) return std::nullopt;
-  fail("'{}' is not a number", cell);
+  fail("'{:.100}' is not a number", cell);
 }
 
 std::string_view TableReader::after_first_cell() const {

@@ -76,7 +76,9 @@ class TableReader {
   void guess_separator(const std::vector<std::string>& lines);
   void mark_part();
   bool split_marked();
+  bool next_line_or_more();
   bool split_next();
+  void refuse_too_many_columns() const;
   size_t find_header(std::initializer_list<std::string_view> known_columns);
   bool split(std::string_view line, char separator);
   bool repeats_header() const;

@@ -49,7 +49,7 @@ void TableReader::read_in_parts(int threads, const std::function<PartReader()>& 
     const PartReader reader = make_reader();
     for (TableReader part(*this, lines_.part());;) {
       std::unique_lock file_lock(file_mutex);
-      if (!lines_.hand_over(part.lines_, separator_ == ',' || separator_ == ';')) return;
+      if (!lines_.hand_over(part.lines_, separator_ != ' ')) return;
       const size_t number = parts++;
       const double share_read = lines_.share_read();
       file_lock.unlock();

@@ -97,13 +97,15 @@ TableReader::TableReader(const Path& path, std::span<const std::string_view> kno
     : lines_(path) {
   constexpr size_t kMostBytesSampled = size_t{1} << 20;
   std::vector<std::string> lines;
-  std::vector<size_t> numbers;
-  while (lines.size() < kLinesSampled && lines_.position() < kMostBytesSampled && lines_.next(line_)) {
+  std::vector<size_t> lines_before;
+  for (size_t before = 0; lines.size() < kLinesSampled && (lines_.position() < kMostBytesSampled || lines.size() < 3) &&
+                          next_line_or_more();
+       before = lines_.number()) {
     if (trimmed(line_).find_first_not_of(",;|\t \"") == std::string_view::npos) continue;
     // A header may stand as a comment.
     if (line_.starts_with("# ") && lines.size() >= kRowsNearTheTop) continue;
     lines.emplace_back(line_.starts_with("# ") ? fmt::format("#{}", trimmed(line_.substr(1))) : std::string(line_));
-    numbers.push_back(lines_.number());
+    lines_before.push_back(before);
   }
   guess_separator(lines);
   std::map<size_t, size_t> widths;
@@ -125,16 +127,17 @@ TableReader::TableReader(const Path& path, std::span<const std::string_view> kno
   while (!header && top < sample_.size() && (is_remark(sample_[top]) || is_title(sample_[top]))) ++top;
   title_lines_ = top - std::count_if(sample_.data(), sample_.data() + top, is_remark);
   sample_.erase(sample_.begin(), sample_.begin() + static_cast<ptrdiff_t>(top));
-  size_t lines_above = top < numbers.size() ? numbers[top] - 1 : lines_.number();
+  const size_t lines_above = top < lines_before.size() ? lines_before[top] : lines_.number();
   if (header || (!sample_.empty() && is_header(sample_))) {
     const Row names = sample_.front();
     for (const std::string& name : names) columns_.push_back(column_key(name));
     std::erase(sample_, names);
-    ++lines_above;
+    refuse_too_many_columns();
   }
   std::erase_if(sample_, [&](const Row& row) { return row.empty() || (is_remark(row) && row.size() != width); });
   lines_.rewind();
   while (lines_.number() < lines_above) lines_.next(line_);
+  if (has_header()) next_line_or_more();
 }
 
 }  // namespace earmark

@@ -18,8 +18,9 @@ Matrix power_spectra(SoundView sound) {
     return Framer(plan, kMeasureHop);
   }();
   if (sound.empty()) return Matrix(0, kSpectrumBins);
-  Sound padded((measured_frames(sound.size()) - 1) * kMeasureHop + kWindow);
-  std::ranges::copy(sound, padded.begin() + kWindow / 2);
+  Sound padded(kWindow / 2);
+  padded.append_range(sound);
+  padded.resize((measured_frames(sound.size()) - 1) * kMeasureHop + kWindow);
   return framer(padded);
 }
 

@@ -75,6 +75,8 @@ void Database::check(int status) const {
                        path_.string());
     case SQLITE_CORRUPT:
       throw StoreError("{}: the store is damaged; restore it from an export or a backup", path_.string());
+    case SQLITE_IOERR:
+      throw StoreError("{}: {}; see whether the disk is full", path_.string(), sqlite3_errmsg(handle()));
     default:
       throw StoreError("{}: {}", path_.string(), sqlite3_errmsg(handle()));
   }

@@ -49,7 +49,7 @@ class Database {
   template <typename... Values>
   Statement query(std::string_view sql, const Values&... values) const {
     Statement statement(*this, sql);
-    int index = 0;
+    [[maybe_unused]] int index = 0;
     (statement.bind(++index, values), ...);
     return statement;
   }

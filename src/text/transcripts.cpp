@@ -105,7 +105,9 @@ void add_timed_words(const nlohmann::json& words, Span span, double& now, Text& 
   const size_t before = text.times().size();
   for (const nlohmann::json& word : words) {
     const auto time = [&](const char* key) {
-      return word.contains(key) && word[key].is_number() ? word[key].get<double>() : now;
+      if (!word.contains(key)) return now;
+      if (word[key].is_string()) return parse_number(word[key].get<std::string>()).value_or(now);
+      return word[key].is_number() ? word[key].get<double>() : now;
     };
     const double start = now = time("start");
     now = std::max(start, time("end"));

@@ -1,11 +1,16 @@
 """Faults that other tools have had with audio as people really have it."""
 
+import json
+import re
 import struct
+import subprocess
 
 import numpy as np
 import pytest
 import soundfile
 from support import PEOPLE, RATE, embeddings, enroll_three, ffmpeg, sound, voice, write
+
+from bench.corpora import EARMARK
 
 TELEPHONE = ("-af", "highpass=300,highpass=300,lowpass=3400,lowpass=3400", "-ar", 8000, "-c:a", "pcm_mulaw")
 
@@ -106,7 +111,11 @@ def test_odd_samples_leave_everything_finite(any_model, tmp_path):
 @pytest.mark.parametrize("seconds", [0, 0.05, 0.7])
 def test_too_little_speech_says_how_much_is_needed(any_model, tmp_path, seconds):
     file = write(tmp_path / "word.wav", sound("June")[: int(seconds * RATE)])
-    assert "s of the 1.0 s needed" in any_model("compare", file, voice("June"), status=3)["reason"]
+    answer = any_model("compare", file, voice("June"), status=3)
+    (stated,) = re.findall(r"([\d.]+) s of the 1\.0 s needed", answer["reason"])
+    found = answer["recordings"][0]["speech"]["seconds"]
+    assert seconds - 0.3 <= found <= seconds + 0.001
+    assert float(stated) == pytest.approx(found, abs=0.1)
 
 
 def test_a_result_is_independent_of_batch_order_and_threads(any_model):
@@ -121,16 +130,19 @@ def test_a_pair_scored_twice_is_identical(any_model):
     assert first == second
 
 
-def test_memory_does_not_grow_with_a_recording(campplus, tmp_path):
-    def peak_megabytes(minutes):
+def test_a_long_recording_takes_flat_memory_and_linear_time(campplus, tmp_path):
+    def usage(minutes):
         with soundfile.SoundFile(tmp_path / "long.wav", "w", RATE, 1) as file:
             while file.frames < minutes * 60 * RATE:
                 file.write(sound("June", 5))
-        campplus("compare", "long.wav", voice("June"), under=["time", "-f%M", "-o", "usage"])
-        return int((tmp_path / "usage").read_text()) / 1024
+        campplus("compare", "long.wav", voice("June"), under=["time", "-f%M %U %S", "-o", "usage"])
+        kilobytes, user, system = map(float, (tmp_path / "usage").read_text().split())
+        return kilobytes / 1024, user + system
 
-    short, long = peak_megabytes(3), peak_megabytes(30)
-    assert long < min(200, short + 15)
+    (short_megabytes, short_seconds), (long_megabytes, long_seconds) = usage(3), usage(30)
+    assert long_megabytes < min(200, short_megabytes + 15)
+    # Linear is 10 times, and quadratic 100.
+    assert long_seconds < 30 * short_seconds
 
 
 def test_one_bad_file_does_not_stop_a_batch(earmark, tmp_path):
@@ -142,6 +154,15 @@ def test_one_bad_file_does_not_stop_a_batch(earmark, tmp_path):
     assert [failure["file"] for failure in found["failures"]] == ["bad.wav"]
     assert "bad.wav" in earmark.error("embed", *files, "--out", "out.npy")
     assert np.linalg.norm(np.load(tmp_path / "out.npy"), axis=1) == pytest.approx([1, 0, 1], abs=1e-5)
+
+
+def test_bad_files_in_a_manifest_are_counted_and_the_rest_is_enrolled(earmark, tmp_path):
+    (tmp_path / "bad.wav").write_text("not audio")
+    rows = ["path,speaker", f"{voice('June')},June", "bad.wav,June", "gone.wav,Ann", f"{voice('Carlo')},Carlo"]
+    (tmp_path / "people.csv").write_text("\n".join(rows))
+    message = earmark.error("enroll", "--manifest", "people.csv")
+    assert all(part in message for part in ("bad.wav", "gone.wav", "2 files failed"))
+    assert {row["speaker"]: row["recordings"] for row in earmark("speakers")["speakers"]} == {"Carlo": 1, "June": 1}
 
 
 def test_the_embedding_changes_smoothly_with_length(any_model, tmp_path):
@@ -161,6 +182,32 @@ def test_a_piped_wav_is_read_to_its_end(earmark, tmp_path, length):
     struct.pack_into("<I", wav, 4, length)
     struct.pack_into("<I", wav, wav.index(b"data") + 4, length)
     assert earmark("compare", "-", file, stdin=bytes(wav))["score"] == earmark("compare", file, file)["score"]
+
+
+def test_a_piped_wav_goes_on_past_two_gigabytes(earmark):
+    rate, channels = 192_000, 8
+    frame = 8 * channels
+    head = b"RIFF\xff\xff\xff\x7fWAVEfmt " + struct.pack("<IHHIIHH", 16, 3, channels, rate, rate * frame, frame, 64)
+    speech = np.repeat(sound("June")[: 3 * RATE].astype("<f8"), channels * rate // RATE)
+    command = [EARMARK, "compare", "-", voice("June", 1), "--channel", "1", "--json"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=earmark.environment) as run:
+        run.stdin.write(head + b"data\xff\xff\xff\x7f")
+        run.stdin.writelines([bytes(1 << 20)] * 2049)
+        answer = json.loads(run.communicate(speech.tobytes())[0])
+    assert answer["recordings"][0]["speech"]["seconds"] > 2
+
+
+def test_extra_chunks_in_a_wav_are_not_sound(earmark, tmp_path):
+    def chunk(name, body):
+        return name + struct.pack("<I", len(body)) + body + bytes(len(body) % 2)
+
+    wav = write(tmp_path / "plain.wav", sound("June")).read_bytes()
+    data, noise = wav.index(b"data"), np.random.default_rng(1).bytes(20_001)
+    tags = chunk(b"LIST", b"INFO" + chunk(b"INAM", b"data\0"))
+    body = b"WAVE" + chunk(b"JUNK", noise) + wav[12:data] + tags + wav[data:] + chunk(b"xtra", noise)
+    (tmp_path / "chunks.wav").write_bytes(chunk(b"RIFF", body))
+    plain, chunked = embeddings(earmark, "plain.wav", "chunks.wav", "--whole")
+    assert (chunked == plain).all()
 
 
 @pytest.mark.parametrize(

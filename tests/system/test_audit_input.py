@@ -230,3 +230,13 @@ def test_files_that_are_cut_short_are_refused(earmark, tmp_path):
     (tmp_path / "s.npy").write_bytes((tmp_path / "s.npy").read_bytes()[:-8])
     for name in ("s.gz", "s.npy"):
         assert "cut short" in earmark.error("audit", name)
+
+
+def test_millions_of_distinct_scores_take_seconds(earmark):
+    each = 1_000_000
+    # Two even grids that interleave, and overlap by half.
+    rows = [f"{2 * i} 0\n{2 * i + each + 1} 1\n" for i in np.random.default_rng(1).permutation(each).tolist()]
+    arguments = ("audit", "-", "--columns", "score,label", "--threads", 1)
+    result = earmark(*arguments, stdin="".join(rows).encode(), under=["prlimit", "--cpu=20", f"--data={400 << 20}"])
+    assert result["detection"]["targets"] == each
+    assert result["detection"]["eer_interpolated"] == pytest.approx(0.25, abs=1e-5)

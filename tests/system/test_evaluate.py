@@ -68,6 +68,20 @@ def test_a_kaldi_archive_holds_the_same_vectors(earmark, corpus):
     assert (earmark.folder / "out.ark").read_bytes() == expected
 
 
+def test_the_scale_of_an_imported_embedding_does_not_matter(earmark, corpus, tmp_path):
+    vectors = embeddings(earmark, "--manifest", corpus)
+    np.save(tmp_path / "scaled.npy", vectors * np.array([[1e-3], [0.1], [1], [7], [50], [1e3]]))
+    given = ("--manifest", corpus, "--embeddings")
+    earmark("train", "wccn", "--no-wccn", "--norm", "none", "--no-calibration", *given, "scaled.npy", "--out", "cosine")
+    for model in ("builtin", "cosine"):
+        unit, scaled = (
+            [float(row["score"]) for row in scores(earmark, "--model", model, *given, file)]
+            for file in ("embeddings.npy", "scaled.npy")
+        )
+        assert scaled == pytest.approx(unit, abs=1e-3)
+    assert 0.1 < max(scaled) <= 1
+
+
 def test_all_pairs_but_those_of_one_session(earmark, corpus):
     rows = scores(earmark, "--manifest", corpus)
     assert [row["label"] for row in rows].count("target") == 4

@@ -2,6 +2,7 @@
 
 import contextlib
 import gzip
+import http.client
 import io
 import json
 import signal
@@ -205,6 +206,30 @@ def test_any_other_address_takes_a_token_and_tls(earmark):
         for headers in ({}, {"Authorization": f"Bearer {TOKEN}0"}, {"Authorization": "Bearer"}):
             assert server.send("POST", "/enroll", files(voice("June")), headers, name="June").status == 401
         assert server.send("POST", "/enroll", files(voice("June")), bearer, name="June").status == 200
+
+
+def test_a_key_of_another_type_than_the_certificate_is_refused(earmark):
+    for command in (
+        "req -x509 -newkey ed25519 -nodes -subj /CN=earmark -keyout key.pem -out cert.pem",
+        "genpkey -algorithm EC -pkeyopt ec_paramgen_curve:P-256 -out other.pem",
+    ):
+        subprocess.run(["openssl", *command.split()], cwd=earmark.folder, check=True, capture_output=True)
+    options = ("--port", 0, "--cert", "cert.pem", "--key", "other.pem")
+    assert "other.pem is not the key of cert.pem" in earmark.error("serve", *options, under=["timeout", 30])
+
+
+def test_continue_is_sent_only_while_the_body_is_awaited(server):
+    head = b"POST /identify HTTP/1.1\r\nHost: localhost\r\nExpect: 100-continue\r\nContent-Length: 2\r\n\r\n"
+    with socket.create_connection(("127.0.0.1", server.port), 30) as connection, connection.makefile("rb") as replies:
+
+        def status_after(request):
+            connection.sendall(request)
+            status = int(replies.readline().split()[1])
+            replies.read(int(http.client.parse_headers(replies).get("Content-Length", 0)))
+            return status
+
+        health = b"GET /health HTTP/1.1\r\nHost: localhost\r\n\r\n"
+        assert [status_after(request) for request in (head + b"12", health, head, b"12")] == [400, 200, 100, 400]
 
 
 def test_bad_requests_are_named_and_no_path_is_followed(server):

@@ -140,6 +140,22 @@ def test_a_store_keeps_its_model_until_reembedded(earmark):
     )
 
 
+def test_a_model_trained_again_under_its_name_is_refused_until_reembedded(earmark, small_corpus):
+    def train(mixtures):
+        corpus = ("--manifest", small_corpus / "train.tsv", "--where", "speaker=June20", "--where", "speaker=Carlo20")
+        earmark("train", "gmm", "--mixtures", mixtures, "--no-calibration", *corpus, "--out", "model")
+
+    train(2)
+    earmark("enroll", "June", voice("June"), "--model", "model")
+    train(4)
+    before = earmark.store.read_bytes()
+    for command in ("verify", "enroll"):
+        assert "speakers reembed" in earmark.error(command, "June", voice("June", 1))
+    assert earmark.store.read_bytes() == before
+    earmark("speakers", "reembed", "--model", "model")
+    assert earmark("verify", "June", voice("June", 1), status=3)["score"] is not None
+
+
 def test_reembedding_is_all_or_nothing(earmark):
     enroll_three(earmark)
     earmark("enroll", "Russian", voice("Russian"), "--no-audio")
