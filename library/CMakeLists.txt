@@ -1,7 +1,7 @@
 # The public C++ API. The layers are inside it and hidden, so a program that uses it needs none of their headers.
 add_library(earmark_library SHARED session.cpp)
 target_include_directories(earmark_library PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:include>")
-target_compile_features(earmark_library PUBLIC cxx_std_17)
+target_compile_features(earmark_library PUBLIC cxx_std_23)
 target_link_libraries(earmark_library PRIVATE earmark_api)
 target_link_options(earmark_library PRIVATE "LINKER:--exclude-libs,ALL")
 set_target_properties(earmark_library PROPERTIES OUTPUT_NAME earmark EXPORT_NAME earmark
