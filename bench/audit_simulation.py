@@ -35,7 +35,7 @@ class TrialList:
     recordings: Indexes
 
     @classmethod
-    def read(cls, key: Path) -> "TrialList":
+    def read(cls, key: Path) -> TrialList:
         """Of ids such as speaker/session/clip or speaker-session-clip."""
         rows = [line.split() for line in key.read_text().splitlines()]
         ids = [row[1:] if row[0] in ("0", "1") else row[:2] for row in rows]

@@ -40,7 +40,7 @@ class Cast:
     turns: People
 
     @classmethod
-    def of(cls, folder: Path, corpus: str, split: str, model: str = "campplus") -> "Cast":
+    def of(cls, folder: Path, corpus: str, split: str, model: str = "campplus") -> Cast:
         people = {name: rows for name, rows in by_speaker(read_rows(corpus, split)).items() if len(rows) >= 8}
         enrolled, store, heard = list(people)[::2][:20], folder / f"{corpus}-{model}.db", []
         for name in enrolled:

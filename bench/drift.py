@@ -90,11 +90,11 @@ def draw_sessions(
 ) -> list[list[Sound]]:
     """Sessions of so many clips, each from one real session, with no clip used twice. Empty if the speech runs out."""
     clips: dict[str, list[tuple[str, int]]] = defaultdict(list)
-    for row in (rows[i] for i in random.permutation(len(rows))):
+    for row in (rows[i] for i in random.permutation(len(rows)).tolist()):
         clips[row["session"]] += [(row["path"], n) for n in range(int(float(row["duration"]) / seconds))]
     drawn: list[list[tuple[str, int]]] = [[] for _ in sizes]
     # In no order of time, or the real sessions that last longest would gather in the late years.
-    for index in random.permutation(len(sizes)):
+    for index in random.permutation(len(sizes)).tolist():
         able = [own for own in clips.values() if len(own) >= sizes[index]]
         if not able:
             return []
@@ -139,6 +139,6 @@ def write_corpus(
     folder.mkdir(parents=True, exist_ok=True)
     written = []
     for row, sound in dated_clips(rows, drift, schedule, speakers, seed):
-        soundfile.write(folder / row["path"], sound / max(1, np.abs(sound).max()), RATE)
+        soundfile.write(folder / row["path"], sound / np.abs(sound).max(initial=1), RATE)
         written.append(row)
     return write_table(folder / "manifest.tsv", written, COLUMNS)

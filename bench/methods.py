@@ -51,7 +51,7 @@ class Corpus:
     trials: dict[str, tuple[object, ...]]  # what `score` is given for each condition
 
     @staticmethod
-    def prepare(folder: Path) -> "Corpus":
+    def prepare(folder: Path) -> Corpus:
         evaluation = Evaluation(folder)
         clean = evaluation.rows("librispeech", "wav")
         trials: dict[str, tuple[object, ...]] = {"clean": ("--manifest", write_table(folder / "clean.tsv", clean))}

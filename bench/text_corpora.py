@@ -38,7 +38,7 @@ class Conversations:
     trials: Path
 
     @staticmethod
-    def written_to(folder: Path, protocol: str = "protocol", column: str = "path") -> "Conversations":
+    def written_to(folder: Path, protocol: str = "protocol", column: str = "path") -> Conversations:
         rows = {r["side"]: r | {"path": str(SWITCHBOARD / r[column])} for r in read_table(SWITCHBOARD / "manifest.tsv")}
         lists = SWITCHBOARD / protocol
         enroll: list[Row] = []

@@ -27,7 +27,7 @@ class Voices:
     speakers: NDArray[np.str_]
 
     @classmethod
-    def of(cls, folder: Path, splits: tuple[str, ...]) -> "Voices":
+    def of(cls, folder: Path, splits: tuple[str, ...]) -> Voices:
         rows = [row for corpus in (CHILDREN, "librispeech") for split in splits for row in read_rows(corpus, split)]
         manifest = write_table(folder / "all.tsv", rows)
         earmark("embed", "--model", "campplus", "--manifest", manifest, "--out", folder / "all.npy")

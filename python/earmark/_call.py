@@ -9,7 +9,7 @@ import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from earmark import _native
 from earmark._inputs import File, Memory, listed, spelled
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-T = TypeVar("T")
 
 parse_result: Callable[[str], Result] = json.JSONDecoder(object_hook=Result).decode
 
@@ -125,7 +124,7 @@ class Outcome:
         self.arrays: list[NDArray[np.float32]] = arrays
         self._skip_failures = options.get("skip_failures")
 
-    def give(self, value: T) -> T:
+    def give[T](self, value: T) -> T:
         """`value`, unless some recordings failed."""
         if failures := self.result.get("failures"):
             message = failures[0].error + (f" (and {len(failures) - 1} more failed)" if failures[1:] else "")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 from earmark.errors import InputError
 
@@ -14,11 +14,11 @@ if TYPE_CHECKING:
 
     from numpy.typing import ArrayLike, NDArray
 
-File: TypeAlias = "str | os.PathLike[str]"
-Date: TypeAlias = "str | int | datetime.date"
-Source: TypeAlias = "File | Audio | Text | tuple[ArrayLike, int]"
-Sources: TypeAlias = "Source | Iterable[Source]"
-Tabular: TypeAlias = Any
+type File = str | os.PathLike[str]
+type Date = str | int | datetime.date
+type Source = File | Audio | Text | tuple[ArrayLike, int]
+type Sources = Source | Iterable[Source]
+type Tabular = Any
 """A file, a data frame, a mapping of columns, or a list of rows."""
 
 

@@ -20,7 +20,7 @@ def build_failing_disk(folder):
 
 
 def points_among(calls):
-    """All with EARMARK_EVERY_FAULT=1. Else an even sample of the runs of like calls, so that the rare calls get a turn."""
+    """All with EARMARK_EVERY_FAULT=1. Else an even sample of the runs of like calls, so that rare calls get a turn."""
     numbers = range(1, len(calls) + 1)
     if os.environ.get("EARMARK_EVERY_FAULT") == "1" or len(calls) <= SAMPLED:
         return list(numbers)
