@@ -8,9 +8,7 @@ namespace earmark::cli {
 namespace {
 
 std::string quoted_for_shell(const std::string& word) {
-  const auto plain = [](unsigned char c) {
-    return std::isalnum(c) != 0 || std::string_view("-_./=:,%+@").find(c) != std::string_view::npos;
-  };
+  const auto plain = [](unsigned char c) { return std::isalnum(c) != 0 || std::string_view("-_./=:,%+@").contains(c); };
   if (!word.empty() && std::ranges::all_of(word, plain)) return word;
   std::string quoted = "'";
   for (const char c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);

@@ -54,7 +54,7 @@ CommandLine::CommandLine() : root_("Speaker recognition that tells you how sure 
 }
 
 void CommandLine::add_shared(CLI::App& command, std::initializer_list<Shared> shared) {
-  const auto wanted = [&](Shared option) { return std::ranges::find(shared, option) != shared.end(); };
+  const auto wanted = [&](Shared option) { return std::ranges::contains(shared, option); };
   // An empty value is an unset variable in a script, not a wish for the default.
   const CLI::Validator filled([](const std::string& value) { return value.empty() ? "it is empty" : ""; }, "");
   const CLI::Validator from_one(

@@ -36,6 +36,7 @@ def library_notices(wheel: Path, work: Path) -> Iterator[tuple[str, str]]:
         name = re.sub(r"-[0-9a-f]{8}(?=[-.])", "", library.name)
         if not (work / "lib" / name).exists():
             yield notice_of_file(f"/usr/lib/*-linux-gnu/{name}")
+    yield notice_of_file("/usr/lib/*-linux-gnu/libstdc++.so.6")
     for header in HEADER_ONLY:
         yield notice_of_file(f"/usr/include/{header}")
     for name, files in {"ffmpeg": ("LICENSE.md", "COPYING.LGPLv2.1"), "curl": ("COPYING",)}.items():

@@ -63,7 +63,7 @@ void HeldFiles::append(std::string_view bytes) {
 }
 
 std::string HeldFiles::without_folders(std::string text) const {
-  if (!folder_.empty() && text.find(folder_.string()) != std::string::npos)
+  if (!folder_.empty() && text.contains(folder_.string()))
     RE2::GlobalReplace(&text, RE2::QuoteMeta(folder_.string()) + "/[0-9]+/", "");
   return text;
 }

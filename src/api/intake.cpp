@@ -60,7 +60,7 @@ void Intake::check_person(std::span<const Recording> recordings) const {
   const std::string& source = recordings.front().source;
   for (const Recording& recording : recordings) {
     const std::vector<Recording> copies = store_.recordings_with(recording.digest);
-    if (!copies.empty() && std::ranges::find(copies, name, &Recording::speaker) == copies.end()) {
+    if (!copies.empty() && !std::ranges::contains(copies, name, &Recording::speaker)) {
       throw InputError("{}: this recording is already enrolled as '{}'; --force adds it to '{}' as well",
                        recording.source, copies.front().speaker, name);
     }

@@ -80,7 +80,7 @@ std::optional<PackedSpeech> add_voice(const Voice& voice, Recording& recording) 
 
 void require_theirs(std::span<const int64_t> ids, std::span<const Recording> recordings) {
   for (const int64_t id : ids) {
-    if (std::ranges::find(recordings, id, &Recording::id) == recordings.end())
+    if (!std::ranges::contains(recordings, id, &Recording::id))
       throw InputError("recording {} is not theirs; `earmark speakers show NAME` lists the numbers", id);
   }
 }

@@ -100,7 +100,7 @@ Change forget(const std::vector<std::string>& names, const std::vector<int64_t>&
     for (const std::string& name : names) std::ranges::move(require_person(store, name), std::back_inserter(theirs));
     require_theirs(recordings, theirs);
     for (const Recording& recording : theirs) {
-      if (!recordings.empty() && std::ranges::find(recordings, recording.id) == recordings.end()) continue;
+      if (!recordings.empty() && !std::ranges::contains(recordings, recording.id)) continue;
       doomed.insert(recording.id);
       people.insert(recording.speaker);
     }

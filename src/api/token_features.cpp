@@ -52,8 +52,7 @@ StreamOf tokens_of_text(Options options) {
 bool asks_for_tokens(const FeaturesRequest& request) {
   constexpr std::string_view kKinds = " mixtures words characters letters prose keys lines pauses durations ";
   const auto kind = request.options.find("kind");
-  if (kind != request.options.end())
-    return kKinds.find(' ' + ascii_lower(kind->second) + ' ') != std::string_view::npos;
+  if (kind != request.options.end()) return kKinds.contains(' ' + ascii_lower(kind->second) + ' ');
   return request.options.contains("key-list") ||
          (!request.sources.files.empty() && std::ranges::all_of(request.sources.files, is_text_file));
 }

@@ -13,7 +13,7 @@ bool DatedTrials::listed_both_ways() const {
         static_cast<uint32_t>(std::ranges::upper_bound(targets.starts, i) - targets.starts.begin() - 1);
     const size_t first = targets.starts[targets.tests[i]];
     const auto partners = std::span(targets.tests).subspan(first, targets.starts[targets.tests[i] + 1] - first);
-    mirrored += std::ranges::find(partners, enrolled) != partners.end() ? 1 : 0;
+    mirrored += std::ranges::contains(partners, enrolled) ? 1 : 0;
   }
   return 10 * mirrored >= 9 * sampled;
 }

@@ -56,7 +56,7 @@ DependentScores::DependentScores(std::span<const Observation> observations, cons
     for (const uint32_t recording : observation.recordings) {
       if (recording == kNoIndex) continue;
       for (const uint32_t level : {session_of(recording), firsts_[kRecording] + recording - first}) {
-        if (std::ranges::find(levels, level) == levels.end()) levels.numbers[levels.count++] = level;
+        if (!std::ranges::contains(levels, level)) levels.numbers[levels.count++] = level;
       }
     }
     levels_.push_back(levels);

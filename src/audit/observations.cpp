@@ -83,7 +83,7 @@ bool enrolled_as_models(const Cast& cast, const Profile& profile) {
   for (size_t i = 0; i < cast.recordings.size(); ++i) {
     if (!used(profile.as_enrolled[i])) continue;
     const ListedRecording& model = cast.recordings[i];
-    const bool is_file = loose_id(model.id) != model.id || model.id.find('/') != std::string::npos;
+    const bool is_file = loose_id(model.id) != model.id || model.id.contains('/');
     if (used(profile.as_test[i]) || is_file || std::exchange(last_speaker, model.speaker) == model.speaker)
       return false;
   }

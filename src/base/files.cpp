@@ -115,7 +115,7 @@ std::string read_utf8(const Path& path, size_t most_bytes) {
     text.resize(before + block);
     text.resize(before + (got = file.read(&text[before], block)));
   }
-  const bool wide = text.find('\0') != std::string::npos;
+  const bool wide = text.contains('\0');
   if (wide || !is_utf8(text)) {
     throw InputError("{}: its encoding is not UTF-8 but {}; save it as UTF-8 text", file.name(),
                      wide ? "UTF-16 or UTF-32, or it is not text at all" : "another, such as Windows-1252");

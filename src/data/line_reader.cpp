@@ -18,7 +18,7 @@ size_t end_of_whole_lines(std::string_view text) {
 
 // Past the last of these whole lines that leaves no quote open. If there is none, the quote is taken for a stray one.
 size_t end_outside_quotes(std::string_view lines) {
-  if (lines.find('"') == std::string_view::npos) return lines.size();
+  if (!lines.contains('"')) return lines.size();
   bool open = std::ranges::count(lines, '"') % 2 == 1;
   for (size_t end = lines.size(); end > 0; --end) {
     if (!open && (lines[end - 1] == '\n' || lines[end - 1] == '\r')) return end;

@@ -17,12 +17,12 @@ bool may_be_a_sample(const Path& file) {
   constexpr std::string_view kOtherKinds =
       ".bak.csv.cue.db.doc.docx.earmark.gif.gz.htm.html.ini.jpeg.jpg.jsonl.log.m3u.npy.pdf.phn.png.py.rttm.scp.sh."
       "textgrid.tsv.wrd.xls.xlsx.xml.yaml.yml.zip.";
-  return file.has_extension() && kOtherKinds.find(ascii_lower(file.extension().string()) + '.') == std::string::npos;
+  return file.has_extension() && !kOtherKinds.contains(ascii_lower(file.extension().string()) + '.');
 }
 
 bool has_text_extension(const Path& file) {
   constexpr std::string_view kKinds = ".ctm.eml.json.lab.markdown.md.rst.srt.tex.text.txt.vtt.";
-  return file.has_extension() && kKinds.find(ascii_lower(file.extension().string()) + '.') != std::string::npos;
+  return file.has_extension() && kKinds.contains(ascii_lower(file.extension().string()) + '.');
 }
 
 std::vector<Sample> read_recordings(const Path& folder) {

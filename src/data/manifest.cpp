@@ -52,7 +52,7 @@ std::string group_of(const ChosenColumns& chosen, CellOf cell_of) {
 
 Path locate(const Path& folder, std::string spelled) {
   // A table written on Windows.
-  if (std::error_code ignored; spelled.find('\\') != std::string::npos && !fs::exists(folder / spelled, ignored)) {
+  if (std::error_code ignored; spelled.contains('\\') && !fs::exists(folder / spelled, ignored)) {
     std::ranges::replace(spelled, '\\', '/');
   }
   return folder / spelled;

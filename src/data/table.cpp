@@ -21,7 +21,7 @@ constexpr size_t kMostLinesInARow = 1000;
 // With any apostrophes in front of it.
 bool looks_like_formula(std::string_view text) {
   const size_t first = text.find_first_not_of('\'');
-  return first != kNowhere && std::string_view("=+-@").find(text[first]) != kNowhere;
+  return first != kNowhere && std::string_view("=+-@").contains(text[first]);
 }
 
 size_t find_separator(std::string_view text, char separator) {
@@ -65,7 +65,7 @@ std::string column_key(std::string_view name) {
 
 bool is_missing(std::string_view cell) {
   constexpr std::array<std::string_view, 9> kSpellings = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-"};
-  return cell.size() <= 4 && std::ranges::find(kSpellings, ascii_lower(cell)) != kSpellings.end();
+  return cell.size() <= 4 && std::ranges::contains(kSpellings, ascii_lower(cell));
 }
 
 std::string table_cell(std::string_view text, char separator) {
@@ -115,7 +115,7 @@ size_t TableReader::find_header(std::initializer_list<std::string_view> known_co
       std::vector<std::string> names(cells_.size());
       std::ranges::transform(cells_, names.begin(), column_key);
       const auto known = std::ranges::count_if(
-          known_columns, [&](std::string_view name) { return std::ranges::find(names, name) != names.end(); });
+          known_columns, [&](std::string_view name) { return std::ranges::contains(names, name); });
       if (const std::pair fit{known, known - std::ssize(names) + std::ranges::count(names, "")}; fit > best) {
         best = fit;
         header_line = lines_.number();

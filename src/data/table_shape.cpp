@@ -65,10 +65,8 @@ void TableReader::guess_separator(const std::vector<std::string>& lines) {
   };
   const auto comma_is_a_point = [&](const std::string& line) {
     split(line, ' ');
-    const auto plain = [](std::string_view cell) {
-      return cell.find(',') == std::string_view::npos || parse_number(cell);
-    };
-    return (size_ > 1 || lines[0].find(',') == std::string::npos) && std::ranges::all_of(cells_, plain);
+    const auto plain = [](std::string_view cell) { return !cell.contains(',') || parse_number(cell); };
+    return (size_ > 1 || !lines[0].contains(',')) && std::ranges::all_of(cells_, plain);
   };
   ptrdiff_t most = 0;
   for (const char separator : {'\t', ';', '|', ',', ' '}) {
@@ -87,7 +85,7 @@ void TableReader::guess_separator(const std::vector<std::string>& lines) {
       return std::ranges::count_if(cells_, [](std::string_view cell) { return parse_number(cell).has_value(); });
     };
     const bool scored = numbers('\t') > 0;
-    return size_ == 2 && numbers(' ') > 0 && (scored ? size_ == 3 : size_ >= 3) && line.find('.') != std::string::npos;
+    return size_ == 2 && numbers(' ') > 0 && (scored ? size_ == 3 : size_ >= 3) && line.contains('.');
   };
   if (separator_ == '\t' && std::all_of(lines.data(), lines.data() + judged, mixed)) separator_ = ' ';
 }

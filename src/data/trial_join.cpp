@@ -176,7 +176,7 @@ std::string loose_id(std::string_view id) {
   const size_t dot = loose.rfind('.');
   const std::string extension = dot == std::string::npos ? "" : ascii_lower(loose.substr(dot)) + '.';
   constexpr std::string_view kExtensions = ".wav.flac.sph.mp3.m4a.ogg.opus.aac.mp4.webm.npy.pt.";
-  return extension.size() > 2 && kExtensions.find(extension) != std::string::npos ? loose.substr(0, dot) : loose;
+  return extension.size() > 2 && kExtensions.contains(extension) ? loose.substr(0, dot) : loose;
 }
 
 std::vector<Label> label_meanings(const TrialRows& rows, const std::vector<std::string>& spelled) {

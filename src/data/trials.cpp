@@ -82,7 +82,7 @@ std::vector<Enrollment> read_enrollments(const Path& path, const std::vector<Sam
     std::vector<size_t>& members = enrollments[position->second].samples;
     for (size_t column = first_column; column < (table.has_header() ? first_column + 1 : table.size()); ++column) {
       const size_t sample = index.require(table, column);
-      if (std::ranges::find(members, sample) == members.end()) members.push_back(sample);
+      if (!std::ranges::contains(members, sample)) members.push_back(sample);
     }
   }
   if (enrollments.empty()) throw InputError("{}: it lists no models", table.name());

@@ -13,7 +13,7 @@ namespace earmark {
 bool Method::reads(std::string_view setting) const {
   constexpr std::string_view kShared = " method augment norm cohort cohort_top norm_column clean_weight ";
   const std::string word = fmt::format(" {} ", setting);
-  return kShared.find(word) != std::string_view::npos || settings.find(word) != std::string_view::npos;
+  return kShared.contains(word) || settings.contains(word);
 }
 
 std::span<const Method> methods() {

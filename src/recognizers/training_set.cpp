@@ -85,8 +85,7 @@ Heard TrainingSet::hear(const Embedder& embedder, const std::string& fingerprint
   for (const size_t shard : shards_) {
     parts.emplace_back(shard, std::nullopt);
     for (const Augmentation copy : imported() ? copies.first(0) : copies) {
-      if (std::ranges::find(parts, std::pair(shard, SpeechBank::Copy(copy))) == parts.end())
-        parts.emplace_back(shard, copy);
+      if (!std::ranges::contains(parts, std::pair(shard, SpeechBank::Copy(copy)))) parts.emplace_back(shard, copy);
     }
   }
   Heard heard;

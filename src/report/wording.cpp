@@ -66,7 +66,7 @@ std::string escaped(std::string_view text) {
   const bool valid = is_utf8(text);
   std::string safe;
   for (const char c : printable(text)) {
-    if (std::string_view("&<>\"'").find(c) != std::string_view::npos) {
+    if (std::string_view("&<>\"'").contains(c)) {
       safe += fmt::format("&#{};", static_cast<int>(c));
     } else {
       safe += valid || (c & 0x80) == 0 ? c : '?';

@@ -25,8 +25,7 @@ using Line = std::span<const SpokenWord>;
 // A recognizer's punctuation goes; the marks of a broken-off word and of an event, as in "th-" and "[noise]", stay.
 std::string_view without_punctuation(std::string_view word) {
   const auto is_punctuation = [&](size_t at) {
-    return !character_at(word, at).is_wordlike() &&
-           std::string_view("-[]<>{}'").find(word[at]) == std::string_view::npos;
+    return !character_at(word, at).is_wordlike() && !std::string_view("-[]<>{}'").contains(word[at]);
   };
   while (!word.empty() && is_punctuation(0)) word.remove_prefix(character_at(word, 0).bytes);
   while (!word.empty() && is_punctuation(start_of_character(word, word.size() - 1)))

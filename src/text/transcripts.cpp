@@ -35,7 +35,7 @@ bool is_time(double seconds) { return std::abs(seconds) < 1e7; }
 std::optional<Span> cue_times(std::string_view line) {
   static const RE2 pattern(R"(^(?:(\d+):)?(\d+):(\d+[.,]\d+) *--> *(?:(\d+):)?(\d+):(\d+[.,]\d+))");
   std::array<std::string, 6> parts;
-  if (line.find("-->") == std::string_view::npos ||
+  if (!line.contains("-->") ||
       !RE2::PartialMatch(line, pattern, parts.data(), &parts[1], &parts[2], &parts[3], &parts[4], &parts[5])) {
     return {};
   }
@@ -51,7 +51,7 @@ std::string without_markup(std::string line) {
   static const RE2 tags(R"(</?[a-zA-Z0-9][^<>]*>|\{\\[^{}]*\})");
   RE2::GlobalReplace(&line, tags, "");
   for (const auto& [entity, plain] : {std::pair{"&lt;", "<"}, {"&gt;", ">"}, {"&nbsp;", " "}, {"&amp;", "&"}}) {
-    if (line.find('&') != std::string::npos) RE2::GlobalReplace(&line, entity, plain);
+    if (line.contains('&')) RE2::GlobalReplace(&line, entity, plain);
   }
   return line;
 }

@@ -9,7 +9,7 @@ namespace earmark {
 
 bool WordMethod::reads(std::string_view setting) const {
   return setting == "method" || setting == "cues" || setting == "equal_weight" ||
-         settings.find(fmt::format(" {} ", setting)) != std::string_view::npos;
+         settings.contains(fmt::format(" {} ", setting));
 }
 
 const WordMethod& find_word_method(std::string_view name) {
