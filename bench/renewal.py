@@ -123,7 +123,9 @@ def walk(
         return float(np.mean([result["decision"] == "match" for result in results]))
 
     run("enroll", victim[:3], ["1990-01-01"] * 3, "--force")
-    dates = [str(np.datetime64("1990-01-02") + int(n * years * 365 / attempts)) for n in range(attempts)]
+    dates = [
+        str(np.datetime64("1990-01-02") + np.timedelta64(int(n * years * 365 / attempts), "D")) for n in range(attempts)
+    ]
     before, renewals = matched(dates[-1]), 0
     steps = np.arange(attempts)
     shares = (steps[:, None] + 1) / attempts

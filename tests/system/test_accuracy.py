@@ -19,7 +19,7 @@ def evaluation(shared, tmp_path_factory):
 @pytest.mark.parametrize("model", MODELS)
 def test_the_stated_rate_holds_without_hiding_in_cannot_tell(evaluation, model, row):
     headline = (model, row) == ("campplus", "Clean")
-    found = evaluation.measure(model, CONDITIONS[row], every=1 if headline else 2)
+    found = evaluation.measure(model, CONDITIONS[row], every=1 if headline or "children" in row else 2)
     assert found.false_accepts <= 3 * STATED
     assert found.matched >= 0.7 * found.matched_at_best
     assert found.wrongly_rejected <= 0.03
@@ -33,7 +33,7 @@ def test_the_stated_rate_holds_without_hiding_in_cannot_tell(evaluation, model, 
 
 
 def test_unlabeled_recordings_improve_their_kind_of_voice(evaluation):
-    found = evaluation.measure(evaluation.adapted_to_speechocean(), CONDITIONS["speechocean762"], every=2)
+    found = evaluation.measure(evaluation.adapted_to_speechocean(), CONDITIONS["speechocean762"])
     assert found.eer <= 0.018
     assert found.false_accepts <= 3 * STATED
 

@@ -46,8 +46,9 @@ def test_a_killed_training_carries_on_to_the_same_model(earmark, small_corpus, t
             while len(list(work.glob("step-*"))) < steps and run.poll() is None:
                 time.sleep(0.002)
             run.send_signal(signal.SIGSTOP)
-            assert "another training is at work" in earmark.error(*command, "model")
+            second = earmark.run(*command, "model")
             run.kill()
+        assert "another job is at work" in second.err
     assert not (tmp_path / "model").exists()
     assert work.stat().st_mode & 0o077 == 0
     resumed = earmark.run(*command, "model")
