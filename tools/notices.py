@@ -35,7 +35,7 @@ def library_notices(wheel: Path, work: Path) -> Iterator[tuple[str, str]]:
     for library in sorted(wheel.glob("earmark.libs/*")):
         name = re.sub(r"-[0-9a-f]{8}(?=[-.])", "", library.name)
         if not (work / "lib" / name).exists():
-            yield notice_of_file(f"/usr/lib/*-linux-gnu/{name}")
+            yield notice_of_file(f"*/lib/*-linux-gnu/{name}")
     yield notice_of_file("/usr/lib/*-linux-gnu/libstdc++.so.6")
     for header in HEADER_ONLY:
         yield notice_of_file(f"/usr/include/{header}")

@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+pytestmark = pytest.mark.sanitized
+
 VOX_META = ("--meta", "../voxceleb1-meta/vox1_meta.csv", "--meta", "../voxceleb1-meta/video_age.csv")
 ASVSPOOF = ("--key", "ASVspoof2019.LA.asv.dev.gi.trl.txt", "--meta", "utt2spk")
 FILES = {

@@ -4,6 +4,8 @@ from scipy.stats import norm
 from support import read_table
 from training_support import columns_of
 
+pytestmark = pytest.mark.sanitized
+
 
 @pytest.fixture
 def systems(tmp_path):

@@ -9,6 +9,8 @@ from support import RATE, embeddings, read_table, sound, voice, write
 
 from bench.corpora import read_rows
 
+pytestmark = pytest.mark.sanitized
+
 NAMES = [(person, prompt) for person in ("June", "Carlo") for prompt in (0, 2, 3)]
 PATHS = [f"{person}/{prompt}.g722" for person, prompt in NAMES]
 

@@ -11,6 +11,8 @@ from support import sound, voice, write
 
 from bench.corpora import ROOT
 
+pytestmark = pytest.mark.sanitized
+
 KALDI = json.loads((ROOT / "tests/data/kaldi_reference.json").read_text())
 
 

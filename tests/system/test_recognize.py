@@ -5,6 +5,8 @@ from support import PEOPLE, enroll_three, sound, voice, write
 
 from bench.corpora import EARMARK, ROOT, write_table
 
+pytestmark = pytest.mark.sanitized
+
 
 def test_compare_answers_with_the_contract(any_model):
     same = any_model("compare", voice("June", 0), voice("June", 1))

@@ -9,6 +9,8 @@ import pytest
 from audit_support import all_against_all
 from support import RATE, read_table, sound, write
 
+pytestmark = pytest.mark.sanitized
+
 TRIALS = all_against_all(speakers=4, sessions=2)
 SEPARATORS = pytest.mark.parametrize("separator", [",", ";", "\t"], ids=["comma", "semicolon", "tab"])
 NOTE = "a cough,\nthen silence"

@@ -24,6 +24,8 @@ from training_support import pieces
 from bench.server_speed import Load
 from bench.serving import form
 
+pytestmark = pytest.mark.sanitized
+
 TOKEN = "0123456789abcdef0123"
 
 

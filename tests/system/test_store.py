@@ -6,6 +6,8 @@ from contextlib import closing
 import pytest
 from support import PEOPLE, RATE, enroll_three, ffmpeg, sound, voice, write
 
+pytestmark = pytest.mark.sanitized
+
 
 def counts(earmark, *options):
     return {row["speaker"]: row["recordings"] for row in earmark("speakers", *options)["speakers"]}

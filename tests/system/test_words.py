@@ -11,6 +11,8 @@ from text_support import WORDS, novel, passage, prose, utterances, write_corpus
 from bench.corpora import write_table
 from bench.text_corpora import Conversations, attribute, eers_by_sides, tasks_of
 
+pytestmark = pytest.mark.sanitized
+
 LICENSES = Path("/usr/share/common-licenses")
 
 
