@@ -10,7 +10,8 @@ namespace {
 
 namespace policies = boost::math::policies;
 constexpr policies::policy<policies::promote_double<false>, policies::overflow_error<policies::ignore_error>,
-                           policies::evaluation_error<policies::ignore_error>>
+                           policies::evaluation_error<policies::ignore_error>,
+                           policies::domain_error<policies::ignore_error>>
     kPolicy;
 
 }  // namespace

@@ -18,8 +18,8 @@ struct Loss {
 
 using LossOf = std::function<Loss(size_t example, double prediction)>;
 
-// The weights w that minimize the sum of `loss(i, examples[i] . w)` plus ridge / 2 * |w - prior|^2, by Newton's method
-// from `prior`. The loss is convex.
+// The weights w that minimize the sum of `loss(i, examples[i] . w)` plus ridge / 2 * |w - prior|^2, by Newton's method.
+// The loss is convex.
 std::vector<float> fit_linear(const Matrix& examples, const LossOf& loss, std::span<const float> prior, double ridge);
 
 Loss square_loss(double prediction, double value, double weight);
