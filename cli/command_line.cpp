@@ -43,6 +43,10 @@ void guard_brackets(std::vector<std::string>& words, CLI::App& root) {
 }  // namespace
 
 CommandLine::CommandLine() : root_("Speaker recognition that tells you how sure it is.", "earmark") {
+#if CLI11_VERSION_MAJOR * 100 + CLI11_VERSION_MINOR >= 206
+  // It would fill the footers' tables and examples like running text.
+  root_.get_formatter()->enable_footer_formatting(false);
+#endif
   root_.set_version_flag(
       "--version", [] { return fmt::format("earmark {} ({})", EARMARK_VERSION, kernels::current_instruction_set()); });
   root_.require_subcommand(0, 1);

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from earmark import _native
-from earmark._inputs import File, Memory, listed, spelled
+from earmark._inputs import File, Memory, is_file, listed, spelled
 from earmark._recognizer import Recognizer
 from earmark.errors import BatchError, EarmarkWarning, Error
 from earmark.results import Report, Result, Table
@@ -22,7 +22,12 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 
-parse_result: Callable[[str], Result] = json.JSONDecoder(object_hook=Result).decode
+_DECODER = json.JSONDecoder(object_hook=Result)
+
+
+def parse_result(text: str) -> Result:
+    result: Result = _DECODER.raw_decode(text)[0]
+    return result
 
 
 def _each(value: object) -> list[str]:
@@ -43,7 +48,7 @@ def _is_row(value: object) -> bool:
 def _rows(value: Any) -> Any:
     import numpy as np
 
-    return value if isinstance(value, str) or hasattr(value, "__fspath__") else np.ascontiguousarray(value, np.float32)
+    return value if is_file(value) else np.ascontiguousarray(value, np.float32)
 
 
 def _model(value: Any) -> str:
@@ -100,7 +105,11 @@ def native_arguments(operation: str, kind: Any, options: Mapping[str, Any], own:
     }
     if "date" in options and "date" in arguments:
         arguments["dates"] = [arguments["date"]]
-    return arguments | {"sounds": memory.sounds, "texts": memory.texts}
+    if memory.sounds:
+        arguments["sounds"] = memory.sounds
+    if memory.texts:
+        arguments["texts"] = memory.texts
+    return arguments
 
 
 class Outcome:

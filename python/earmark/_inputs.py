@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeIs
 
 from earmark.errors import InputError
 
@@ -55,8 +55,8 @@ class Text:
         self.name = name
 
 
-def is_file(value: object) -> bool:
-    return isinstance(value, str | os.PathLike)
+def is_file(value: object) -> TypeIs[File]:
+    return isinstance(value, str) or hasattr(value, "__fspath__")
 
 
 def is_pair(value: object) -> bool:
@@ -109,7 +109,7 @@ class Memory:
         self._named: dict[str, object] = {}
 
     def name(self, source: Any) -> File:
-        if isinstance(source, str | os.PathLike):
+        if is_file(source):
             return source
         if is_pair(source):
             source = Audio(*source)
@@ -131,7 +131,7 @@ class Memory:
 
     def table(self, value: Tabular, lone_column: str = "score") -> File | dict[str, Any]:
         """A bare array is one column."""
-        if isinstance(value, str | os.PathLike):
+        if is_file(value):
             return value
         if isinstance(value, list | tuple) and value and isinstance(value[0], Mapping):
             value = {title: [row.get(title) for row in value] for title in dict.fromkeys(k for r in value for k in r)}

@@ -86,7 +86,7 @@ std::vector<ReadColumn> read_columns(const Path& path, const std::set<std::strin
   std::ranges::transform(table.columns(), columns.begin(),
                          [&](const std::string& name) { return ReadColumn{name, texts.contains(name)}; });
   while (table.next()) {
-    for (size_t c = 0; ReadColumn & column : columns) {
+    for (size_t c = 0; ReadColumn& column : columns) {
       if (column.is_text) column.codes.push_back(column.values.add(table[c]));
       if (!column.is_text) column.numbers.push_back(plain_number(table[c]));
       ++c;

@@ -53,8 +53,9 @@ void Directory::hold_whole(const Store& store, std::span<const double> years, in
   if (earlier != nullptr && earlier->lineup_) {
     const auto before = by_speaker(earlier->recordings_);
     for (size_t p = 0; p < people.size(); ++p) {
-      const auto same = std::ranges::lower_bound(before, people[p].front().speaker, {},
-                                                 [](auto own) -> std::string_view { return own.front().speaker; });
+      const auto same =
+          std::ranges::lower_bound(before, people[p].front().speaker, {},
+                                   [](const auto& own) -> std::string_view { return own.front().speaker; });
       if (same != before.end() && std::ranges::equal(*same, people[p]))
         known[p] = &earlier->lineup_->voiceprints()[static_cast<size_t>(same - before.begin())];
     }

@@ -10,7 +10,8 @@ namespace earmark {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Amounts, enrolled, test, rivals, texts)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WordCalibration, least, most, center, log_unit, log_odds, common, rare, margins,
                                    weakest_rejection)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Familiarity, tokens, common, shares, distance, shortest, longest, deviation)
+// Its tokens go as a plain number, since recipes give that type another form in JSON, and a program may have only one.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Familiarity, common, shares, distance, shortest, longest, deviation)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Joint, words_weight, correlation)
 
 static bool is_whole(const WordCalibration& calibration) {
@@ -46,6 +47,7 @@ void put_words(const WordModel& words, const Joint& joint, Container& file) {
     header["calibration"] = *words.calibration;
     header["scales"] = words.scales;
     header["familiarity"] = words.familiarity;
+    header["familiarity"]["tokens"] = std::to_underlying(words.familiarity.tokens);
   }
   for (const WordSystem& system : words.systems) put_archive(*system.archive, "words/", header["systems"], file);
   file.header["words"] = std::move(header);
@@ -63,7 +65,8 @@ WordModel take_words(Container& file, const std::string& name, Joint& joint) {
   words.scales = header.at("scales");
   require_whole(is_whole(*words.calibration) && std::ranges::all_of(words.scales, is_whole) &&
                 (words.scales.empty() || words.scales.size() == words.fusion.size()));
-  const Familiarity& usual = words.familiarity = header.at("familiarity");
+  Familiarity& usual = words.familiarity = header.at("familiarity");
+  usual.tokens = static_cast<Tokens>(header["familiarity"].at("tokens").get<uint8_t>());
   require_whole((usual.tokens == Tokens::words || usual.tokens == Tokens::prose) &&
                 usual.shares.size() == usual.common.size() + 1 && usual.distance.size() == 3 &&
                 usual.deviation.size() == 3 && usual.shortest <= usual.longest);

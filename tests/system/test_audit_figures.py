@@ -62,12 +62,13 @@ def test_distances_and_swapped_labels_are_named_and_not_reported(earmark, tmp_pa
 def test_millions_of_trials_take_little_memory(earmark, tmp_path):
     rows = write(tmp_path / "s", TRIALS).read_bytes()
     copies = 3_000_000 // len(TRIALS)
-    result = earmark(
-        "audit", "-", "--only", "detection", "--no-intervals", stdin=rows * copies, under=["time", "-f%M", "-o", "peak"]
-    )
+    command, peaks = ("audit", "-", "--only", "detection", "--no-intervals", "--threads", 2), []
+    for given in (rows, rows * copies):
+        result = earmark(*command, stdin=given, under=["time", "-f%M", "-o", "peak"])
+        peaks.append(int((tmp_path / "peak").read_text()) * 1024)
     assert result["detection"]["eer_interpolated"] == pytest.approx(eer_of(TRIALS))
     assert result["detection"]["targets"] == copies * len(scores_of(TRIALS, True))
-    assert int((tmp_path / "peak").read_text()) * 1024 < len(rows) * copies
+    assert peaks[1] - peaks[0] < 0.7 * len(rows) * copies
 
 
 def test_threads_and_the_order_of_rows_change_nothing(earmark, tmp_path):

@@ -11,7 +11,7 @@ from support import voice
 
 CAPS = ("prlimit", "--cpu=5", f"--data={600 << 20}", "--core=0")
 MILLION = 1_000_000
-TEXT = "/usr/share/common-licenses/BSD"
+TEXT = "/usr/share/common-licenses/Artistic"
 DEEP = '{"a":' + "[" * 100_000 + "]" * 100_000 + "}"
 SCORES = "".join(f"{t.enroll} {t.test} {t.score} {t.label}\n" for t in all_against_all(speakers=4, sessions=2))
 EMBED = "embed --model builtin --out out.npy"

@@ -191,7 +191,8 @@ def test_the_gil_is_released(em, tmp_path):
 
 
 def test_ctrl_c_stops_even_one_endless_recording_and_leaves_no_output(em, tmp_path):
-    script = "import earmark; earmark.embed('-', out='x.npy')"
+    # A job in the background starts with this signal ignored.
+    script = "import earmark, signal as s; s.signal(s.SIGINT, s.default_int_handler); earmark.embed('-', out='x.npy')"
     with subprocess.Popen(
         [sys.executable, "-c", script], stdin=subprocess.PIPE, stderr=subprocess.PIPE, bufsize=0
     ) as child:

@@ -40,11 +40,11 @@ def test_one_store_holds_voices_and_texts(earmark, tmp_path):
     assert "words alone" in earmark.error("identify", voice("June"))
     earmark("enroll", "June", voice("June", 0), voice("June", 1))
     earmark("enroll", "Ann", voice("Allison"))
-    assert "voice alone" in earmark.error("verify", "June", LICENSES / "BSD")
+    assert "voice alone" in earmark.error("verify", "June", LICENSES / "Artistic")
     earmark("speakers", "export", "all.db")
     earmark("speakers", "import", "all.db", "--store", "copy.db")
     earmark("speakers", "reembed", "--model", "builtin", "--store", "copy.db")
-    by_voice, by_words = earmark("identify", voice("June", 2), LICENSES / "BSD", "--store", "copy.db")["results"]
+    by_voice, by_words = earmark("identify", voice("June", 2), LICENSES / "Artistic", "--store", "copy.db")["results"]
     assert (by_voice["speaker"], by_voice["model"]) == ("June", "builtin")
     assert (list(candidates(by_words)), by_words["model"]) == (["Ann"], "prose")
     earmark("speakers", "forget", "Ann")
@@ -53,8 +53,8 @@ def test_one_store_holds_voices_and_texts(earmark, tmp_path):
 
 
 def test_a_text_and_a_voice_are_not_compared(earmark):
-    assert "is text, and the other is not" in earmark.error("compare", LICENSES / "BSD", voice("June"))
-    assert "a voice is needed" in earmark.error("compare", LICENSES / "BSD", LICENSES / "GPL", "--model", "builtin")
+    assert "is text, and the other is not" in earmark.error("compare", LICENSES / "Artistic", voice("June"))
+    assert "a voice is needed" in earmark.error("compare", LICENSES / "Artistic", LICENSES / "GPL", "--model", "builtin")
     assert "--transcript" in earmark.error("compare", voice("June"), voice("Carlo"), "--model", "prose")
     (earmark.folder / "page.wav").write_text("<html>Not found</html>" * 200)
     assert "not an audio" in earmark.error("enroll", "Ann", "page.wav")
@@ -62,7 +62,7 @@ def test_a_text_and_a_voice_are_not_compared(earmark):
 
 def test_too_little_text_cannot_tell(earmark):
     (earmark.folder / "note.txt").write_text("Gone fishing, back at five.")
-    assert "too short to tell (5 of the 50" in earmark("compare", "note.txt", LICENSES / "BSD", status=3)["reason"]
+    assert "too short to tell (5 of the 50" in earmark("compare", "note.txt", LICENSES / "Artistic", status=3)["reason"]
 
 
 def test_texts_of_another_kind_are_never_a_match_for_that_alone(earmark):
@@ -135,7 +135,7 @@ def test_switchboard(earmark, shared, method, bounds):
 
 
 def test_a_shared_footer_makes_no_match_but_an_excerpt_does(earmark, shared):
-    footer = "\n" + " ".join((LICENSES / "BSD").read_text().split()[60:110])
+    footer = "\n" + " ".join((LICENSES / "Artistic").read_text().split()[60:110])
     a, b = (passage(earmark.folder / f"{author}.txt", author, 1, 3000) for author in ("forster", "doyle"))
     excerpt = passage(earmark.folder / "excerpt.txt", "forster", 1, 2000)
     assert earmark("compare", a, excerpt)["decision"] == "match"
