@@ -21,8 +21,8 @@ Figures = tuple[float, ...]
 
 
 def best(run: Callable[[], Figures]) -> Figures:
-    """Of seven runs, or as many as start within two seconds; the first figure decides."""
-    end, runs = time.monotonic() + 2, [run()]
+    """Of seven runs, or as many as start within three seconds; the first figure decides."""
+    end, runs = time.monotonic() + 3, [run()]
     while len(runs) < 7 and time.monotonic() < end:
         runs.append(run())
     return min(runs)

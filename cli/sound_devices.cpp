@@ -58,6 +58,7 @@ SoundDevice::SoundDevice(Kind kind) {
                   input ? "connect one, or give a file or a pipe" : "--out writes a file instead");
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): the constructor has loaded the library.
 SoundDevice::~SoundDevice() {
   PORTAUDIO(Pa_StopStream)(stream_);
   PORTAUDIO(Pa_Terminate)();

@@ -12,3 +12,5 @@ add_executable(fuzz EXCLUDE_FROM_ALL fuzz/main.cpp unit/parsers.cpp)
 target_include_directories(fuzz PRIVATE .)
 target_link_libraries(fuzz PRIVATE earmark_studies)
 target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
+
+add_library(failing_disk MODULE EXCLUDE_FROM_ALL system/failing_disk.cpp)

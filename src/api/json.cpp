@@ -12,33 +12,44 @@ Json json_of(const std::vector<Failure>& failures) {
 
 namespace {
 
+// A list in braces makes an array of each pair first, and a growing object copies all that it has. Together they would
+// be most of what a small answer costs.
+Json object_of(std::initializer_list<std::pair<const char*, Json>> fields) {
+  constexpr size_t kAddedLater = 8;
+  Json::object_t object;
+  object.reserve(fields.size() + kAddedLater);
+  for (const auto& [key, value] : fields) object.emplace_back(key, value);
+  return object;
+}
+
 Json json_of(const Heard& heard) {
-  Json conditions;
+  Json json = object_of({{"file", heard.file},
+                         {"channel", heard.channel > 0 ? Json(heard.channel) : Json()},
+                         {"speech", nullptr},
+                         {"words", heard.words}});
+  Json& conditions = json["speech"] = object_of({});
   for (const auto& [name, field] : kConditionFields) {
     const bool measured = heard.conditions.bandwidth_hz > 0 || field == &Conditions::seconds;
     if (field != &Conditions::recordings) conditions[name] = measured ? Json(rounded(heard.conditions.*field)) : Json();
   }
-  return {{"file", heard.file},
-          {"channel", heard.channel > 0 ? Json(heard.channel) : Json()},
-          {"speech", conditions},
-          {"words", heard.words}};
+  return json;
 }
 
 Json json_of(const Answer& answer) {
-  Json json{{"decision", to_string(answer.decision)},
-            {"llr", or_null(answer.llr)},
-            {"score", or_null(answer.score)},
-            {"model", answer.model},
-            {"reason", answer.reason},
-            {"false_accept", answer.false_accept},
-            {"extrapolated", answer.extrapolated},
-            {"threshold_raise", answer.threshold_raise},
-            {"gap_years", or_null(answer.gap_years)},
-            {"llr_without_gap", or_null(answer.llr_without_gap)},
-            {"gap_extrapolated", answer.gap_extrapolated},
-            {"renewed", answer.renewed},
-            {"voice_llr", or_null(answer.voice_llr)},
-            {"words_llr", or_null(answer.words_llr)}};
+  Json json = object_of({{"decision", to_string(answer.decision)},
+                         {"llr", or_null(answer.llr)},
+                         {"score", or_null(answer.score)},
+                         {"model", answer.model},
+                         {"reason", answer.reason},
+                         {"false_accept", answer.false_accept},
+                         {"extrapolated", answer.extrapolated},
+                         {"threshold_raise", answer.threshold_raise},
+                         {"gap_years", or_null(answer.gap_years)},
+                         {"llr_without_gap", or_null(answer.llr_without_gap)},
+                         {"gap_extrapolated", answer.gap_extrapolated},
+                         {"renewed", answer.renewed},
+                         {"voice_llr", or_null(answer.voice_llr)},
+                         {"words_llr", or_null(answer.words_llr)}});
   if (!answer.explanation) return json;
   Json& sides = json["explanation"] = {{"for", Json::array()}, {"against", Json::array()}};
   for (const Habit& habit : *answer.explanation) {

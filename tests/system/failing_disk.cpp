@@ -53,7 +53,8 @@ bool is_file(int descriptor) {
 }  // namespace
 
 #define REAL(name) reinterpret_cast<decltype(&(name))>(dlsym(RTLD_NEXT, #name))
-#define COUNTED(name, kind, ...) counted(#name "\n", Kind::kind, [&](size_t halves) { return REAL(name)(__VA_ARGS__); })
+#define COUNTED(name, kind, ...) \
+  counted(#name "\n", Kind::kind, [&]([[maybe_unused]] size_t halves) { return REAL(name)(__VA_ARGS__); })
 
 extern "C" {
 

@@ -5,18 +5,11 @@ import shutil
 import signal
 import subprocess
 from itertools import groupby
-from pathlib import Path
 
-from bench.corpora import EARMARK
+from bench.corpora import EARMARK, ROOT
 
 SAMPLED = 8
-
-
-def build_failing_disk(folder):
-    library = folder / "failing_disk.so"
-    source = Path(__file__).with_name("failing_disk.cpp")
-    subprocess.run([os.environ.get("CXX", "c++"), "-std=c++23", "-shared", "-fPIC", source, "-o", library], check=True)
-    return library
+FAILING_DISK = ROOT / "build/tests/libfailing_disk.so"
 
 
 def points_among(calls):
@@ -32,8 +25,8 @@ def points_among(calls):
 class Sweep:
     """Each run starts from what `earmark.folder` held when this was made. Once made, the command has run unharmed."""
 
-    def __init__(self, earmark, library, fault, *arguments):
-        self.earmark, self.library, self.fault = earmark, library, fault
+    def __init__(self, earmark, fault, *arguments):
+        self.earmark, self.fault = earmark, fault
         self.arguments = list(map(str, arguments))
         self.start = shutil.copytree(earmark.folder, earmark.folder.with_name(f"{earmark.folder.name}-start"))
         self.log = self.start.with_suffix(".log")
@@ -44,7 +37,7 @@ class Sweep:
 
     def run(self, point):
         variables = self.earmark.environment | {
-            "LD_PRELOAD": self.library,
+            "LD_PRELOAD": FAILING_DISK,
             "FAULT": self.fault,
             "FAULT_AT": point,
             "FAULT_LOG": self.log,

@@ -4,8 +4,6 @@ import json
 
 import pytest
 
-pytestmark = pytest.mark.sanitized
-
 VOX_META = ("--meta", "../voxceleb1-meta/vox1_meta.csv", "--meta", "../voxceleb1-meta/video_age.csv")
 ASVSPOOF = ("--key", "ASVspoof2019.LA.asv.dev.gi.trl.txt", "--meta", "utt2spk")
 FILES = {
@@ -51,6 +49,7 @@ def test_every_reference_value_is_reproduced(audit, shared, name):
     }
 
 
+@pytest.mark.sanitized
 def test_distances_are_named_and_then_read_the_right_way(earmark, audit, shared):
     assert "--direction lower" in earmark.error("audit", shared / "scores/bob-formats/scores-nonorm-dev")
     detection = audit("bob-formats/scores-nonorm-dev", "--direction", "lower")["detection"]

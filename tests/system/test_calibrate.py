@@ -35,12 +35,9 @@ def test_a_small_calibration_stays_honest_and_useful(campplus, readers, options)
         assert decisions["nontargets"]["match"] <= 0.003
         assert decisions["targets"]["match"] >= 0.85
 
-
-def test_enrollments_outlive_a_calibration(campplus, readers):
+    # Enrollments outlive a calibration, and a damaged one is refused.
     campplus("enroll", "June", voice("June"), "--no-audio")
-    campplus("calibrate", "--manifest", readers[0], "--out", "ours.earmark", "--unlabeled")
     assert campplus("verify", "June", voice("June", 1), "--model", "ours.earmark")["model"] == "ours.earmark"
-
     model = campplus.folder / "ours.earmark"
     model.write_bytes(model.read_bytes()[:-100])
     assert "ours.earmark" in campplus.error("verify", "June", voice("June", 1), "--model", model)

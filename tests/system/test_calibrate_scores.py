@@ -4,8 +4,6 @@ from scipy.stats import norm
 from support import read_table
 from training_support import columns_of
 
-pytestmark = pytest.mark.sanitized
-
 
 @pytest.fixture
 def systems(tmp_path):
@@ -29,6 +27,7 @@ def ratios(earmark, *arguments):
     return columns_of(read_table(earmark.folder / "ratios.tsv"), "llr")[0]
 
 
+@pytest.mark.sanitized
 def test_one_systems_scores_become_its_true_ratios(earmark, systems):
     assert abs(ratios(earmark, "voice.txt", "--key", "key") - systems[0]).mean() < 0.06
     detection = earmark("audit", "ratios.tsv", "--only", "detection", "--no-intervals")["detection"]

@@ -9,8 +9,6 @@ from support import RATE, embeddings, read_table, sound, voice, write
 
 from bench.corpora import read_rows
 
-pytestmark = pytest.mark.sanitized
-
 NAMES = [(person, prompt) for person in ("June", "Carlo") for prompt in (0, 2, 3)]
 PATHS = [f"{person}/{prompt}.g722" for person, prompt in NAMES]
 
@@ -61,6 +59,7 @@ def test_start_and_end_choose_a_part(earmark, tmp_path):
     assert embeddings(earmark, "--manifest", "parts.csv") == pytest.approx(embeddings(earmark, *alone), abs=1e-5)
 
 
+@pytest.mark.sanitized
 def test_a_kaldi_archive_holds_the_same_vectors(earmark, corpus):
     earmark("embed", "--manifest", corpus, "--out", "out.ark")
     expected = b"".join(
@@ -84,6 +83,7 @@ def test_the_scale_of_an_imported_embedding_does_not_matter(earmark, corpus, tmp
     assert 0.1 < max(scaled) <= 1
 
 
+@pytest.mark.sanitized
 def test_all_pairs_but_those_of_one_session(earmark, corpus):
     rows = scores(earmark, "--manifest", corpus)
     assert [row["label"] for row in rows].count("target") == 4
@@ -103,6 +103,7 @@ def test_all_pairs_but_those_of_one_session(earmark, corpus):
         "1 {0} {1}\r\n0 {0} {3}\r\n",
     ],
 )
+@pytest.mark.sanitized
 def test_trial_lists(earmark, corpus, tmp_path, text):
     (tmp_path / "trials").write_text(text.format(*PATHS))
     rows = scores(earmark, "--manifest", corpus, "--trials", "trials")
@@ -121,6 +122,7 @@ def test_an_enrolled_model_scores_as_verify_does(earmark, corpus, tmp_path):
     assert (row["enroll"], row["enroll_speaker"]) == ("J", "June")
 
 
+@pytest.mark.sanitized
 def test_a_trial_that_cannot_be_scored_stays_and_is_counted(earmark, corpus):
     (corpus.parent / PATHS[1]).unlink()
     rows = scores(earmark, "--manifest", corpus, status=2)

@@ -8,21 +8,16 @@ from pathlib import Path
 
 import pytest
 from conftest import Earmark
-from fault_support import Sweep, build_failing_disk
+from fault_support import Sweep
 from support import PEOPLE, RATE, WEIGHTS, sound, write
 from test_models import hub  # noqa: F401
 
 NAME = "Telltale Name"
 
 
-@pytest.fixture(scope="session")
-def failing_disk(tmp_path_factory):
-    return build_failing_disk(tmp_path_factory.mktemp("failing-disk"))
-
-
 @pytest.fixture(params=["kill", "full"])
-def sweep(request, earmark, failing_disk):
-    return lambda *arguments: Sweep(earmark, failing_disk, request.param, *arguments)
+def sweep(request, earmark):
+    return lambda *arguments: Sweep(earmark, request.param, *arguments)
 
 
 @pytest.fixture(scope="session")

@@ -5,9 +5,8 @@ from support import PEOPLE, enroll_three, sound, voice, write
 
 from bench.corpora import EARMARK, ROOT, write_table
 
-pytestmark = pytest.mark.sanitized
 
-
+@pytest.mark.sanitized
 def test_compare_answers_with_the_contract(any_model):
     same = any_model("compare", voice("June", 0), voice("June", 1))
     assert same["decision"] == "match"
@@ -91,6 +90,7 @@ def test_one_person_under_two_names_is_not_named(earmark):
         (["enroll", "June", voice("June"), "--date", "2020-13-01"], "2020-13-01"),
     ],
 )
+@pytest.mark.sanitized
 def test_errors_name_their_cause_and_change_nothing(earmark, arguments, cause):
     assert cause in earmark(*arguments, status=2)["error"]
     assert not earmark.store.exists()

@@ -6,8 +6,6 @@ from contextlib import closing
 import pytest
 from support import PEOPLE, RATE, enroll_three, ffmpeg, sound, voice, write
 
-pytestmark = pytest.mark.sanitized
-
 
 def counts(earmark, *options):
     return {row["speaker"]: row["recordings"] for row in earmark("speakers", *options)["speakers"]}
@@ -92,6 +90,7 @@ def test_forgetting_a_recording_undoes_its_enrollment(earmark):
     assert ratios(earmark) == before
 
 
+@pytest.mark.sanitized
 def test_forget_leaves_no_trace(earmark, tmp_path):
     enroll_three(earmark)
     shutil.copy(voice("Russian"), tmp_path / "telltale-file.g722")
@@ -115,6 +114,7 @@ def test_forget_leaves_no_trace(earmark, tmp_path):
     assert counts(earmark) == {"Allison": 2, "Carlo": 2, "June": 2}
 
 
+@pytest.mark.sanitized
 def test_export_and_import_round_trip(earmark):
     enroll_three(earmark)
     earmark("enroll", "June", voice("June", 3), "--date", "2001", "--no-audio")
@@ -158,6 +158,7 @@ def test_a_model_trained_again_under_its_name_is_refused_until_reembedded(earmar
     assert earmark("verify", "June", voice("June", 1), status=3)["score"] is not None
 
 
+@pytest.mark.sanitized
 def test_reembedding_is_all_or_nothing(earmark):
     enroll_three(earmark)
     earmark("enroll", "Russian", voice("Russian"), "--no-audio")
@@ -166,6 +167,7 @@ def test_reembedding_is_all_or_nothing(earmark):
     assert earmark.store.read_bytes() == before
 
 
+@pytest.mark.sanitized
 def test_a_newer_store_and_other_files_are_left_alone(earmark, tmp_path):
     earmark("enroll", "June", voice("June"))
     query(earmark.store, "PRAGMA user_version = 99")

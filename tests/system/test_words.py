@@ -11,8 +11,6 @@ from text_support import WORDS, novel, passage, prose, utterances, write_corpus
 from bench.corpora import write_table
 from bench.text_corpora import Conversations, attribute, eers_by_sides, tasks_of
 
-pytestmark = pytest.mark.sanitized
-
 LICENSES = Path("/usr/share/common-licenses")
 
 
@@ -20,6 +18,7 @@ def candidates(answer):
     return {candidate["speaker"]: candidate["llr"] for candidate in answer["candidates"]}
 
 
+@pytest.mark.sanitized
 def test_texts_are_enrolled_and_identified_with_no_model_named(earmark, tmp_path):
     folder = write_corpus(tmp_path / "people", range(3)).parent
     (folder / "README.txt").write_text("Nobody's.")
@@ -54,7 +53,9 @@ def test_one_store_holds_voices_and_texts(earmark, tmp_path):
 
 def test_a_text_and_a_voice_are_not_compared(earmark):
     assert "is text, and the other is not" in earmark.error("compare", LICENSES / "Artistic", voice("June"))
-    assert "a voice is needed" in earmark.error("compare", LICENSES / "Artistic", LICENSES / "GPL", "--model", "builtin")
+    assert "a voice is needed" in earmark.error(
+        "compare", LICENSES / "Artistic", LICENSES / "GPL", "--model", "builtin"
+    )
     assert "--transcript" in earmark.error("compare", voice("June"), voice("Carlo"), "--model", "prose")
     (earmark.folder / "page.wav").write_text("<html>Not found</html>" * 200)
     assert "not an audio" in earmark.error("enroll", "Ann", "page.wav")
@@ -84,6 +85,7 @@ def test_any_script_is_ranked(earmark, first_letter, letters, space):
         assert (next(iter(candidates(answer))), answer["decision"]) == (f"p{person}", "cannot_tell")
 
 
+@pytest.mark.sanitized
 def test_a_manifest_may_hold_the_words_themselves(earmark):
     rows = [{"author": f"p{p}", "text": " ".join(prose(p, take).split())} for p in range(2) for take in range(2)]
     earmark("score", "--manifest", write_table(earmark.folder / "m.tsv", rows, ("author", "text")), "--out", "s.tsv")
@@ -91,6 +93,7 @@ def test_a_manifest_may_hold_the_words_themselves(earmark):
     assert (first["enroll"], first["test"], first["label"]) == ("row1", "row2", "target")
 
 
+@pytest.mark.sanitized
 def test_how_a_text_was_saved_does_not_change_the_answer(earmark, shared):
     a, b = (passage(earmark.folder / f"{n}.txt", "forster", n) for n in (0, 1))
     plain = earmark.run("compare", a, b, "--json").json
@@ -144,6 +147,7 @@ def test_a_shared_footer_makes_no_match_but_an_excerpt_does(earmark, shared):
     assert "share a passage" in earmark("compare", a, b, status=3)["reason"]
 
 
+@pytest.mark.sanitized
 def test_files_are_taken_for_what_they_are(earmark):
     (earmark.folder / "table.txt").write_text("".join(f"{n} {n + 1} 2 3 4\n" for n in range(100)))
     (earmark.folder / "letter.2024").write_text(prose(0, 0))

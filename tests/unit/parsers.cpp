@@ -77,8 +77,9 @@ std::vector<std::string> table_examples() {
       std::string(kScores),
       "A title\r\n\r\nPath;Speaker;Date;Born;Start;End\r\n\"a/1\";Zoë;3.4.2020;1961;1,5;2\r\nb/1;'=x;2021-02-03;;;\r\n",
       "path\tspeaker\tsex\tage\tchannel\ttext\na/1\ta\tf\t30\t1\tso it is\na/2\ta\tf\t31\t2\t\nb/1\tb\tm\t\t\t\n",
-      "enroll,test,llr,decision,enroll_speaker,test_speaker,enroll_date,test_date\n\"a\n1\",a2,1,match,a,a,2001,"
-      "2003\na,b,0,no_match,a,b,,\n",
+      "enroll,test,llr,decision,enroll_speaker,test_speaker,enroll_date,test_date\n"s +
+          "\"a\n1\",a2,1,match,a,a,2001,2003\na,b,0,no_match,a,b,,\n",
+      "speaker\t\"a\nnote\"\ttext\na\t\"one\n\"\"two\"\"\"\t\"so\nb\tc\td\"\n",
       "1 a/1 a/2\n0 a/1 b/1\n1 b/1 b/2\n",
       "model|path\nA|a/1\nA|a/2\n",
       "a/1  [ 1 2.5 ]\na/2 \0BFV \4\1\0\0\0\0\0\x80\x3f"s,
