@@ -18,6 +18,10 @@ namespace earmark::kernels::HWY_NAMESPACE {
 namespace {
 
 struct Complex {
+  // A constructor that the compiler writes is not made for the target, and on Arm then cannot call a vector's.
+  HWY_INLINE Complex() {}
+  HWY_INLINE Complex(Floats real, Floats imaginary) : re(real), im(imaginary) {}
+
   Floats re;
   Floats im;
 };
