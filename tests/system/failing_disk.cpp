@@ -34,7 +34,7 @@ long note_call(const char* name) {
 template <typename Call>
 auto counted(const char* name, Kind kind, Call call) -> decltype(call(2)) {
   const long number = note_call(name);
-  const long at = std::atol(setting("FAULT_AT"));
+  const long at = std::strtol(setting("FAULT_AT"), nullptr, 10);
   if (at == 0 || number < at) return call(2);
   if (std::strcmp(setting("FAULT"), "kill") == 0) {
     if (std::strstr(name, "write") != nullptr) call(1);
