@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "base/bytes.h"
+#include "base/error.h"
 #include "math/buffer.h"
 #include "math/mixture_kernels.h"
 
@@ -81,7 +82,8 @@ Matrix Alignment::sums(const Matrix& frames, size_t mixture_count, bool squares)
 }
 
 Aligner::Aligner(const Gmm& gmm, double temperature, double least_share)
-    : coefficients_(1 + 2 * gmm.dimensions(), kernels::padded(gmm.mixtures())),
+    : mixture_count_(gmm.mixtures()),
+      coefficients_(1 + 2 * gmm.dimensions(), kernels::padded(gmm.mixtures())),
       sharpness_(static_cast<float>(1 / temperature)),
       reach_(static_cast<float>(-std::log(least_share))) {
   const Gmm whole = gmm.merged();
@@ -120,6 +122,9 @@ Alignment Aligner::operator()(const Matrix& frames) const {
     for (size_t t = 0; t < count; ++t) {
       const kernels::Shortlist kept =
           kernels::shortlist({likelihoods + t * width, width}, sharpness_, reach_, mixtures.data(), weights.data());
+      // Only absurd numbers put every mixture as low as the padding.
+      if (kept.count > 0 && mixtures[kept.count - 1] >= mixture_count_)
+        throw ModelError("the model's mixtures are nowhere near these frames, so it is damaged; train it again");
       scale(std::span(weights).first(kept.count), 1 / kept.sum);
       alignment.mixtures.insert(alignment.mixtures.end(), mixtures.data(), mixtures.data() + kept.count);
       alignment.posteriors.insert(alignment.posteriors.end(), weights.data(), weights.data() + kept.count);

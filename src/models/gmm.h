@@ -47,6 +47,7 @@ class Aligner {
   Alignment operator()(const Matrix& frames) const;
 
  private:
+  size_t mixture_count_;
   std::vector<float> center_;
   Matrix coefficients_;  // of 1, the centered frame and its square; a column per mixture
   float sharpness_;

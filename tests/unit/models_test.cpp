@@ -4,6 +4,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "base/error.h"
 #include "math/factorizations.h"
 #include "models/codebook.h"
 #include "models/frame_scoring.h"
@@ -129,6 +130,13 @@ TEST(Aligner, GivesThePlainPosteriorsAndLikelihood) {
       }
       for (size_t power = 0; power < 3; ++power) ASSERT_NEAR(sums.row(c)[9 * power], expected[power], 0.01);
     }
+  });
+}
+
+TEST(Aligner, NeverNamesAMixtureThatIsOnlyPadding) {
+  on_every_instruction_set([] {
+    const Gmm absurd{{1}, Matrix(1, std::vector{0.F}), Matrix(1, std::vector{1e-32F})};
+    EXPECT_THROW(Aligner{absurd}(Matrix(1, std::vector{1.F})), ModelError);
   });
 }
 
