@@ -15,6 +15,11 @@ PairAnswer compare(const Path& a, const Path& b, const Settings& settings) {
   if (settings.dates.size() == 1) throw InputError("--dates takes two, one for each recording: --dates 1990,2020-04");
   if (samples[0].is_text != samples[1].is_text && settings.transcripts.empty()) {
     const Sample& text = samples[samples[0].is_text ? 0 : 1];
+    // A file that is not there is of neither kind.
+    for (const Path& path : {a, b}) {
+      if (path != "-" && !settings.in_memory.contains(path.lexically_normal()) && !std::filesystem::exists(path))
+        throw FileError("{}: there is no such file", path.string());
+    }
     throw InputError("{} is text, and the other is not; compare two recordings, or two texts named .txt", text.id);
   }
   const auto kept = kept_model(settings, {}, Needs::of(samples));

@@ -52,6 +52,7 @@ def test_one_store_holds_voices_and_texts(earmark, tmp_path):
 
 
 def test_a_text_and_a_voice_are_not_compared(earmark):
+    assert "gone: there is no such file" in earmark.error("compare", LICENSES / "Artistic", "gone")
     assert "is text, and the other is not" in earmark.error("compare", LICENSES / "Artistic", voice("June"))
     assert "a voice is needed" in earmark.error(
         "compare", LICENSES / "Artistic", LICENSES / "GPL", "--model", "builtin"
